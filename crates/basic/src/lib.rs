@@ -1,0 +1,1 @@
+//! ZX81 BASIC's character set, listings, variables and numbers.

@@ -1,0 +1,1 @@
+//! A cycle-exact ZX81 and Timex Sinclair 1000, free of I/O.

@@ -1,0 +1,1 @@
+//! ZX81 tape images, signals and a decoder for worn cassettes.

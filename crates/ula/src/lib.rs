@@ -1,0 +1,1 @@
+//! The ZX81's ULA and the television it drives.
