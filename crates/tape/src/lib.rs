@@ -1,1 +1,13 @@
 //! ZX81 tape images, signals and a decoder for worn cassettes.
+
+mod error;
+mod program;
+mod save_reader;
+pub mod signal;
+mod tape;
+
+pub use error::Error;
+pub use program::{LOAD_ADDRESS, MAX_NAME_LEN, Program};
+pub use save_reader::SaveReader;
+pub use signal::{CLOCK_HZ, Signal};
+pub use tape::Tape;
