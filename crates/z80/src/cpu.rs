@@ -1,0 +1,189 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Bus;
+use crate::execute::{Executor, Flow};
+
+/// Unrolling the decoder is what makes [`Cpu::run`] fast, but only an optimised build can fold it.
+const UNROLL: bool = !cfg!(debug_assertions);
+
+/// Everything a program can set, except R: see [`Cpu::r`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Registers {
+    pub a: u8,
+    pub f: u8,
+    pub bc: u16,
+    pub de: u16,
+    pub hl: u16,
+    pub ix: u16,
+    pub iy: u16,
+    pub sp: u16,
+    pub pc: u16,
+    pub af_alt: u16,
+    pub bc_alt: u16,
+    pub de_alt: u16,
+    pub hl_alt: u16,
+    /// The internal address latch, also called WZ.
+    pub memptr: u16,
+    pub i: u8,
+    pub interrupt_mode: u8,
+    pub iff1: bool,
+    pub iff2: bool,
+}
+
+/// What the last instruction leaves behind for the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Latches {
+    /// It set the flags, so the Q register holds them. SCF and CCF show this in flags 3 and 5.
+    pub wrote_flags: bool,
+    /// It was EI, so a maskable interrupt must wait.
+    pub enabled_interrupts: bool,
+    /// It was LD A,I or LD A,R, whose P/V an interrupt now would clear.
+    pub copied_iff2: bool,
+}
+
+/// The fetch count at which each latch was last set, so that no instruction has to clear them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct LatchStamps {
+    pub wrote_flags: u64,
+    pub enabled_interrupts: u64,
+    pub copied_iff2: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cpu {
+    pub registers: Registers,
+    /// Counts M1 cycles. R is derived from it.
+    pub(crate) fetches: u64,
+    r_offset: u8,
+    r_bit7: u8,
+    pub(crate) stamps: LatchStamps,
+    pub(crate) halted: bool,
+    /// An opcode fetched but left to the next step: a prefix that followed another, so that every
+    /// step ends, or the byte that acknowledged a mode 0 interrupt.
+    pub(crate) held_opcode: Option<u8>,
+}
+
+impl Default for Cpu {
+    /// The state after power-on.
+    fn default() -> Self {
+        let mut cpu = Self {
+            registers: Registers {
+                a: 0xFF,
+                f: 0xFF,
+                sp: 0xFFFF,
+                ..Registers::default()
+            },
+            fetches: 1,
+            r_offset: 0,
+            r_bit7: 0,
+            stamps: LatchStamps::default(),
+            halted: false,
+            held_opcode: None,
+        };
+        cpu.set_r(0);
+        cpu
+    }
+}
+
+impl Cpu {
+    /// Executes one instruction, or one idle fetch while halted.
+    #[inline]
+    pub fn step(&mut self, bus: &mut impl Bus) {
+        Executor::<_, false>::with(self, bus, |executor| executor.step());
+    }
+
+    /// Executes instructions for as long as `proceed`, given the bus and PC, agrees.
+    ///
+    /// It also returns wherever interrupts need a fresh look: after HALT, EI, RETI, RETN and a
+    /// repeated prefix. The CPU must be [running](Self::is_running).
+    #[inline(always)]
+    pub fn run<B: Bus>(&mut self, bus: &mut B, proceed: impl Fn(&B, u16) -> bool) {
+        debug_assert!(self.is_running());
+        let mut executor = Executor::<_, UNROLL>::new(self, bus);
+        while proceed(executor.bus, executor.pc) && executor.instruction() == Flow::Continue {}
+        executor.finish();
+    }
+
+    /// Responds to an NMI. The caller checks [`accepts_nmi`](Self::accepts_nmi).
+    #[inline]
+    pub fn nmi(&mut self, bus: &mut impl Bus) {
+        Executor::<_, false>::with(self, bus, |executor| executor.respond_to_nmi());
+    }
+
+    /// Responds to INT. The caller checks [`accepts_interrupt`](Self::accepts_interrupt).
+    ///
+    /// In mode 0 the next [`step`](Self::step) executes the byte from the bus.
+    #[inline]
+    pub fn interrupt(&mut self, bus: &mut impl Bus) {
+        Executor::<_, false>::with(self, bus, |executor| executor.respond_to_interrupt());
+    }
+
+    #[inline]
+    pub fn accepts_nmi(&self) -> bool {
+        self.held_opcode.is_none()
+    }
+
+    #[inline]
+    pub fn accepts_interrupt(&self) -> bool {
+        self.registers.iff1 && !self.latches().enabled_interrupts && self.accepts_nmi()
+    }
+
+    #[inline]
+    pub fn is_halted(&self) -> bool {
+        self.halted
+    }
+
+    /// Whether the next fetch starts an instruction: the CPU is neither halted nor part-way through one.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        !self.halted && self.held_opcode.is_none()
+    }
+
+    /// Accounts for `count` NOPs, or halted fetches, whose bus cycles the caller has dealt with.
+    #[inline]
+    pub fn skip_nops(&mut self, count: u16) {
+        self.fetches += u64::from(count);
+        if !self.halted {
+            self.registers.pc = self.registers.pc.wrapping_add(count);
+        }
+    }
+
+    /// The refresh register.
+    #[inline]
+    pub fn r(&self) -> u8 {
+        self.r_at(self.fetches)
+    }
+
+    pub fn set_r(&mut self, value: u8) {
+        self.set_r_at(self.fetches, value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn r_at(&self, fetches: u64) -> u8 {
+        self.r_bit7 | (self.r_offset.wrapping_add(fetches as u8) & 0x7F)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_r_at(&mut self, fetches: u64, value: u8) {
+        self.r_offset = value.wrapping_sub(fetches as u8);
+        self.r_bit7 = value & 0x80;
+    }
+
+    #[inline]
+    pub fn latches(&self) -> Latches {
+        Latches {
+            wrote_flags: self.stamps.wrote_flags == self.fetches,
+            enabled_interrupts: self.stamps.enabled_interrupts == self.fetches,
+            copied_iff2: self.stamps.copied_iff2 == self.fetches,
+        }
+    }
+
+    pub fn set_latches(&mut self, latches: Latches) {
+        let stamp = |set| if set { self.fetches } else { 0 };
+        self.stamps = LatchStamps {
+            wrote_flags: stamp(latches.wrote_flags),
+            enabled_interrupts: stamp(latches.enabled_interrupts),
+            copied_iff2: stamp(latches.copied_iff2),
+        };
+    }
+}
