@@ -1,0 +1,42 @@
+//! The command line, and which module serves each command.
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{Outcome, commands};
+
+const EXAMPLES: &str = "\
+Examples:
+  zx81 tapes/hangman.p                  Play a program
+  zx81 side-a.wav                       Play the first program on a cassette
+  zx81 hangman words.txt                Play Hangman with your own words
+  zx81 run game.p -e 'seconds 5' -e 'png shot.png'
+  zx81 test tests                       Run every .zxtest file in a folder
+  zx81 list game.p                      Show the BASIC
+  zx81 convert game.bas game.wav        Make a tape for a real ZX81
+  zx81 rescue side-a.wav --out saved    Recover every program, with a damage report
+
+Exit status: 0 success; 1 an expectation or a wait failed, or a tape is doubtful or
+damaged; 2 bad usage or unreadable input.";
+
+/// A ZX81 and Timex Sinclair 1000 emulator, tape rescuer and test runner.
+#[derive(Parser)]
+#[command(name = "zx81", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(commands::completions::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Outcome> {
+        match self.command {
+            Some(Command::Completions(args)) => commands::completions::run(&args),
+            None => anyhow::bail!("no command given; see zx81 --help"),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! One module a command. Each has its `Args` and a `run`.
+
+pub mod completions;

@@ -1,0 +1,38 @@
+//! Reading whole files, within a limit.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::shown;
+
+/// The most that any file but audio may hold.
+const MAX_FILE_MB: u64 = 64;
+
+/// Reads a file that is not audio.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || read_limited(File::open(path)?);
+    read().with_context(|| shown(path))
+}
+
+/// Reads UTF-8 text, or what a byte-order mark says it is. Bytes that are not text become U+FFFD.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode_text(&read(path)?))
+}
+
+pub(super) fn decode_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(super) fn read_limited(source: impl Read) -> Result<Vec<u8>> {
+    let limit = MAX_FILE_MB << 20;
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "larger than {MAX_FILE_MB} MB, the limit for anything but audio"
+    );
+    Ok(bytes)
+}

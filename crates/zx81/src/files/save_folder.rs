@@ -1,0 +1,156 @@
+//! Where SAVE writes, and where `LOAD "NAME"` looks.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use zx81_tape::Program;
+
+use super::names::{newest, stem_for};
+use super::write::folder_of;
+use super::{open_tape, write_new};
+
+/// The kinds of file that `LOAD "NAME"` finds by name.
+const EXTENSIONS: [&str; 5] = ["p", "81", "p81", "tzx", "t81"];
+
+/// The folder that stands in for a blank cassette.
+#[derive(Clone, Debug)]
+pub struct SaveFolder {
+    folder: PathBuf,
+    program_folder: Option<PathBuf>,
+}
+
+impl SaveFolder {
+    /// `opened` is the file that the machine was started with: LOAD looks beside it too.
+    pub fn new(folder: &Path, opened: Option<&Path>) -> Self {
+        Self {
+            folder: folder.into(),
+            program_folder: opened.map(|file| folder_of(file).into()),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Writes a program as a new .p file, and says which.
+    pub fn save(&self, program: &Program) -> Result<PathBuf> {
+        write_new(&self.folder, &stem_for(&program.name), "p", &program.bytes)
+    }
+
+    /// The newest save of this name, or else a file of this name beside the opened program.
+    pub fn find(&self, name: &[u8]) -> Result<Option<Program>> {
+        let Some(path) = self.find_file(name) else {
+            return Ok(None);
+        };
+        let found = open_tape(&path)?.tape.programs().first().cloned();
+        Ok(found.map(|program| Program {
+            name: name.into(),
+            ..program
+        }))
+    }
+
+    fn find_file(&self, name: &[u8]) -> Option<PathBuf> {
+        if name.is_empty() {
+            return None;
+        }
+        let stem = stem_for(name);
+        let mut wanted: Vec<_> = EXTENSIONS
+            .iter()
+            .map(|&extension| (stem.as_str(), extension))
+            .collect();
+        // LOAD "GAME.P" names the file in full.
+        wanted.extend(
+            stem.rsplit_once('.')
+                .filter(|(_, extension)| EXTENSIONS.contains(&&*extension.to_lowercase())),
+        );
+        let mut folders = [Some(&self.folder), self.program_folder.as_ref()]
+            .into_iter()
+            .flatten();
+        let found = folders.find_map(|folder| {
+            wanted
+                .iter()
+                .find_map(|(stem, extension)| newest(folder, stem, extension))
+        });
+        found.map(|(_, path)| path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use zx81_basic::charset::encode_text;
+
+    use super::*;
+
+    fn program(name: &str, mark: u8) -> Program {
+        let mut bytes = vec![mark; 200];
+        bytes[11..13].copy_from_slice(&(zx81_tape::LOAD_ADDRESS + 200).to_le_bytes());
+        Program {
+            name: encode_text(name).unwrap(),
+            bytes,
+        }
+    }
+
+    #[test]
+    fn every_save_is_kept_and_a_later_run_finds_the_newest() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path().join("not yet made");
+        let saves = SaveFolder::new(&folder, None);
+        let paths: Vec<_> = (1..=11)
+            .map(|mark| saves.save(&program("WORDS", mark)).unwrap())
+            .collect();
+        saves.save(&program("WORDS-12", 12)).unwrap();
+        assert_eq!(
+            paths[..2],
+            [folder.join("WORDS.p"), folder.join("WORDS_2.p")]
+        );
+        assert_eq!(fs::read(&paths[0]).unwrap(), program("WORDS", 1).bytes);
+
+        let later = SaveFolder::new(&folder, None);
+        let newest = program("WORDS", 11);
+        assert_eq!(later.find(&newest.name).unwrap(), Some(newest));
+        assert_eq!(later.find(&encode_text("WORD").unwrap()).unwrap(), None);
+    }
+
+    #[test]
+    fn a_save_is_the_newest_even_when_an_earlier_number_is_free() {
+        let scratch = tempfile::tempdir().unwrap();
+        let saves = SaveFolder::new(scratch.path(), None);
+        let first = saves.save(&program("A", 1)).unwrap();
+        saves.save(&program("A", 2)).unwrap();
+        fs::remove_file(first).unwrap();
+        saves.save(&program("A", 3)).unwrap();
+        assert_eq!(
+            saves.find(&program("A", 0).name).unwrap(),
+            Some(program("A", 3))
+        );
+    }
+
+    #[test]
+    fn a_name_cannot_leave_the_folder() {
+        let scratch = tempfile::tempdir().unwrap();
+        let saves = SaveFolder::new(scratch.path(), None);
+        for name in ["../X", "/TMP/X", "..", "C:X"] {
+            let program = program(name, 1);
+            assert_eq!(saves.save(&program).unwrap().parent(), Some(scratch.path()));
+            assert_eq!(saves.find(&program.name).unwrap(), Some(program));
+        }
+    }
+
+    #[test]
+    fn load_looks_beside_the_opened_program_in_any_case() {
+        let scratch = tempfile::tempdir().unwrap();
+        fs::write(scratch.path().join("Part2.P"), program("", 2).bytes).unwrap();
+        let saves = SaveFolder::new(
+            &scratch.path().join("saves"),
+            Some(&scratch.path().join("part1.p")),
+        );
+        for name in ["PART2", "PART2.P"] {
+            assert_eq!(
+                saves.find(&program(name, 0).name).unwrap(),
+                Some(program(name, 2))
+            );
+        }
+    }
+}
