@@ -1,1 +1,16 @@
-//! The built-in tapes.
+//! The built-in tapes, as .p images. Each is built from the listing beside it.
+
+/// Hangman, by T.J. Software, published by Softsync in 1983 and restored from a published
+/// listing. It remains its authors' work and is not under this project's licence.
+pub const HANGMAN: &[u8] = include_bytes!("hangman.p");
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use zx81_basic::listing::tokenise;
+
+    #[test]
+    fn hangman_is_built_from_its_listing() {
+        assert!(tokenise(include_str!("hangman.bas")).unwrap() == HANGMAN);
+    }
+}

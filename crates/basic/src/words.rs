@@ -235,8 +235,6 @@ impl<'a> Iterator for Words<'a> {
             .iter()
             .map(|symbol| if symbol.escaped { SPACE } else { symbol.code });
         Some(match (self.place, Literal::scan(codes)) {
-            // A name may have spaces in it.
-            (Place::Name, _) if word_len > 0 && !spaces.is_empty() => Word::Plain(&spaces[..1]),
             (Place::Statement, Some(_)) => Word::Plain(self.take(1)),
             (place, Some(literal)) if place != Place::Name => {
                 let digits = self.take(literal.len);

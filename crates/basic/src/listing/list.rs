@@ -168,12 +168,8 @@ fn natural_forms(codes: &[u8]) -> Vec<Form> {
             }
             continue;
         }
-        let is_between = |test: fn(u8) -> bool| {
-            index > 0 && test(codes[index - 1]) && codes.get(index + 1).copied().is_some_and(test)
-        };
         forms.push(match place {
             Place::Hidden(_) => Form::Hex,
-            Place::Name if code == SPACE && is_between(charset::is_alphanumeric) => Form::Character,
             _ if !place.is_code() => Form::Character,
             Place::Statement if charset::is_digit(code) => Form::Hex,
             _ if code == SPACE => Form::Hex,
