@@ -1,7 +1,9 @@
 //! ZX81 tape images, signals and a decoder for worn cassettes.
 
 mod error;
+pub mod image;
 mod program;
+mod sampling;
 mod save_reader;
 pub mod signal;
 mod tape;
@@ -10,4 +12,4 @@ pub use error::Error;
 pub use program::{LOAD_ADDRESS, MAX_NAME_LEN, Program};
 pub use save_reader::SaveReader;
 pub use signal::{CLOCK_HZ, Signal};
-pub use tape::Tape;
+pub use tape::{MAX_HOURS, Piece, Tape};

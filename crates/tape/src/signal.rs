@@ -87,6 +87,15 @@ impl Signal {
         self.duration += length;
     }
 
+    /// Appends another signal.
+    pub fn append(&mut self, other: &Self) {
+        let start = self.duration;
+        let mut edges = other.edges().peekable();
+        self.hold(edges.next_if_eq(&0).is_some(), 0);
+        edges.for_each(|edge| self.push_edge(start + edge));
+        self.extend_to(start + other.duration);
+    }
+
     /// Appends bytes as SAVE sends them.
     pub fn push_bytes(&mut self, bytes: impl IntoIterator<Item = u8>) {
         for byte in bytes {

@@ -11,6 +11,37 @@ use crate::{Program, Signal};
 /// The silence after the last program, so that a player does not cut off its last bit.
 const LEAD_OUT: u64 = CLOCK_HZ;
 
+/// The longest tape or recording that is read.
+pub const MAX_HOURS: u64 = 4;
+
+/// One thing on a tape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    Program(Program),
+    /// Silence, in T-states.
+    Pause(u64),
+    /// Anything else, such as data for a program's own loader.
+    Signal(Signal),
+}
+
+impl Piece {
+    pub fn program(&self) -> Option<&Program> {
+        match self {
+            Self::Program(program) => Some(program),
+            _ => None,
+        }
+    }
+
+    /// The most time that the piece takes up on a tape, in T-states.
+    pub fn duration(&self) -> u64 {
+        match self {
+            Self::Program(program) => LEAD_IN + sending_time(program.tape_bytes()),
+            Self::Pause(length) => *length,
+            Self::Signal(signal) => signal.duration(),
+        }
+    }
+}
+
 /// Programs in order, and where each lies in the signal. Cloning is cheap.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tape {
@@ -38,9 +69,35 @@ impl Tape {
         }
     }
 
-    /// A recording, with the programs found on it and their places, in order of time.
-    pub fn from_recording(signal: Signal, found: Vec<(Program, Range<u64>)>) -> Self {
-        let (programs, spans) = found.into_iter().unzip();
+    /// Lays pieces end to end. A program always gets its lead-in, however short the pause before it.
+    pub fn from_pieces(pieces: Vec<Piece>) -> Self {
+        let programs = pieces.iter().filter_map(Piece::program).cloned().collect();
+        if !pieces.iter().any(|piece| matches!(piece, Piece::Signal(_))) {
+            return Self::from_programs(programs);
+        }
+        let mut signal = Signal::default();
+        let mut spans = Vec::new();
+        let mut quiet_since = 0;
+        for piece in pieces {
+            match piece {
+                Piece::Pause(length) => {
+                    signal.hold(false, length);
+                    continue;
+                }
+                Piece::Signal(other) => signal.append(&other),
+                Piece::Program(program) => {
+                    signal.hold(
+                        false,
+                        (quiet_since + LEAD_IN).saturating_sub(signal.duration()),
+                    );
+                    let start = signal.duration();
+                    signal.push_bytes(program.tape_bytes());
+                    spans.push(start..signal.duration());
+                }
+            }
+            quiet_since = signal.duration();
+        }
+        signal.hold(false, LEAD_OUT);
         Self {
             programs: Arc::new(programs),
             spans: Arc::new(spans),

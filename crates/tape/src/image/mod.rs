@@ -1,0 +1,75 @@
+//! Tape images: files that hold a tape's bytes rather than its sound.
+
+mod fields;
+mod foreign;
+mod plain;
+mod t81;
+mod tzx;
+
+pub use plain::write_p81;
+pub use tzx::write as write_tzx;
+
+use crate::{CLOCK_HZ, Error, MAX_HOURS, Piece};
+
+/// A kind of tape image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    /// Blocks of any signal, with their timings.
+    Tzx,
+    /// EightyOne's list of named programs.
+    T81,
+    /// Names and programs, as they lie on tape.
+    P81,
+    /// One program, with no name.
+    P,
+}
+
+impl Format {
+    /// The format that the first bytes of a file declare. A .p or .p81 declares nothing.
+    pub fn from_signature(file: &[u8]) -> Option<Self> {
+        let signatures = [(tzx::SIGNATURE, Self::Tzx), (t81::SIGNATURE, Self::T81)];
+        signatures
+            .into_iter()
+            .find(|(signature, _)| file.starts_with(signature))
+            .map(|(_, format)| format)
+    }
+
+    /// Reads a tape that has at least one program.
+    pub fn read(self, file: &[u8]) -> Result<Vec<Piece>, Error> {
+        let mut reel = Reel::default();
+        match self {
+            Self::Tzx => tzx::read(file, &mut reel),
+            Self::T81 => t81::read(file, &mut reel),
+            Self::P81 => plain::read_p81(file, &mut reel),
+            Self::P => plain::read_p(file).and_then(|program| reel.push(Piece::Program(program))),
+        }?;
+        if reel.pieces.iter().all(|piece| piece.program().is_none()) {
+            return Err(Error::NoProgram);
+        }
+        Ok(reel.pieces)
+    }
+}
+
+/// The pieces read so far, kept within the limit of a tape's length.
+#[derive(Default)]
+struct Reel {
+    pieces: Vec<Piece>,
+    duration: u64,
+}
+
+impl Reel {
+    fn push(&mut self, piece: Piece) -> Result<(), Error> {
+        self.check_room(piece.duration())?;
+        self.duration += piece.duration();
+        match (self.pieces.last_mut(), piece) {
+            (Some(Piece::Pause(last)), Piece::Pause(length)) => *last += length,
+            (_, piece) => self.pieces.push(piece),
+        }
+        Ok(())
+    }
+
+    fn check_room(&self, duration: u64) -> Result<(), Error> {
+        let fits = self.duration + duration <= MAX_HOURS * 3600 * CLOCK_HZ;
+        fits.then_some(()).ok_or(Error::TooLong)
+    }
+}

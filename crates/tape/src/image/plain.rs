@@ -1,0 +1,80 @@
+//! The formats with no header: .p (also named .81) and .p81.
+
+use zx81_basic::charset::NEWLINE;
+use zx81_basic::sysvars::{D_FILE, E_LINE, VARS};
+
+use super::{Reel, foreign};
+use crate::program::{SYSTEM_VARIABLES_LEN, name_len};
+use crate::{Error, LOAD_ADDRESS, Piece, Program};
+
+/// Tools leave stray bytes after a program, or pad it to a disk record.
+pub const MAX_PADDING: usize = 128;
+
+/// Reads a .p file, if it is a whole program.
+pub fn read_p(file: &[u8]) -> Result<Program, Error> {
+    read_memory(file).map_err(|error| foreign::identify(file).unwrap_or(error))
+}
+
+/// Reads a name and a whole program, and gives the bytes after them too.
+pub fn read_named(data: &[u8]) -> Result<(Program, &[u8]), Error> {
+    let read = || {
+        read_memory(&data[name_len(data).ok_or(Error::NotAProgram)?..])?;
+        Program::from_tape_bytes(data)
+    };
+    read().map_err(|error| foreign::identify(data).unwrap_or(error))
+}
+
+pub fn read_p81(file: &[u8], reel: &mut Reel) -> Result<(), Error> {
+    let mut rest = file;
+    loop {
+        match read_named(rest) {
+            Ok((program, after)) => {
+                reel.push(Piece::Program(program))?;
+                rest = after;
+            }
+            Err(Error::NotAProgram) if rest.len() < file.len() && rest.len() <= MAX_PADDING => {
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// A .p81 file of `programs`.
+pub fn write_p81(programs: &[Program]) -> Vec<u8> {
+    programs.iter().flat_map(Program::tape_bytes).collect()
+}
+
+/// With no signature to go by, a program is known by its pointers. Those that keep code in place
+/// of them are known by a length that agrees with E_LINE.
+fn read_memory(memory: &[u8]) -> Result<Program, Error> {
+    let program = Program::from_p(memory)?;
+    let offset_in = |variable: u16| {
+        word(memory, usize::from(variable - LOAD_ADDRESS))?.checked_sub(LOAD_ADDRESS.into())
+    };
+    let pointers = [
+        Some(SYSTEM_VARIABLES_LEN),
+        offset_in(D_FILE),
+        offset_in(VARS),
+        offset_in(E_LINE),
+    ];
+    if program.missing_bytes() > 0 {
+        let starts_well = pointers.is_sorted() && memory[0] <= 1;
+        return Err(if starts_well {
+            Error::ProgramCutOff(program)
+        } else {
+            Error::NotAProgram
+        });
+    }
+    let has_display = offset_in(D_FILE).and_then(|offset| memory.get(offset)) == Some(&NEWLINE);
+    let is_sound = pointers.is_sorted() && (has_display || memory[0] == 0);
+    if is_sound || memory.len() <= program.bytes.len() + MAX_PADDING {
+        Ok(program)
+    } else {
+        Err(Error::NotAProgram)
+    }
+}
+
+pub fn word(bytes: &[u8], offset: usize) -> Option<usize> {
+    Some(u16::from_le_bytes(*bytes.get(offset..)?.first_chunk()?).into())
+}

@@ -1,0 +1,76 @@
+//! Plays TZX pulses onto a reel, within a fixed amount of work.
+
+use super::TZX_HZ;
+use crate::image::Reel;
+use crate::{CLOCK_HZ, Error, Piece, Signal};
+
+/// Loops and run lengths let a few bytes ask for endless pulses. A full tape has fewer than this.
+const MAX_STEPS: usize = 100_000_000;
+/// What a piece costs, in steps, for the memory that it takes.
+const STEPS_PER_PIECE: usize = 1000;
+
+pub struct Player<'a> {
+    reel: &'a mut Reel,
+    /// What has been played since the last program or pause, and its length in TZX time.
+    signal: Signal,
+    time: u64,
+    steps: usize,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(reel: &'a mut Reel) -> Self {
+        Self {
+            reel,
+            signal: Signal::default(),
+            time: 0,
+            steps: 0,
+        }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), Error> {
+        self.steps += steps;
+        (self.steps <= MAX_STEPS)
+            .then_some(())
+            .ok_or(Error::TooLong)
+    }
+
+    pub fn level(&self) -> bool {
+        self.signal.last_level()
+    }
+
+    /// An edge, and then `width` without one.
+    pub fn pulse(&mut self, width: usize) -> Result<(), Error> {
+        self.hold(!self.level(), width)
+    }
+
+    pub fn hold(&mut self, level: bool, width: usize) -> Result<(), Error> {
+        self.spend(1)?;
+        self.time += width as u64;
+        let end = self.time * CLOCK_HZ / TZX_HZ;
+        self.reel.check_room(end)?;
+        self.signal.hold(level, end - self.signal.duration());
+        Ok(())
+    }
+
+    pub fn pause(&mut self, milliseconds: usize) -> Result<(), Error> {
+        match milliseconds {
+            0 => Ok(()),
+            _ => self.push(Piece::Pause(milliseconds as u64 * CLOCK_HZ / 1000)),
+        }
+    }
+
+    pub fn push(&mut self, piece: Piece) -> Result<(), Error> {
+        self.spend(STEPS_PER_PIECE)?;
+        self.finish()?;
+        self.reel.push(piece)
+    }
+
+    /// Puts the pulses played so far on the reel.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        self.time = 0;
+        match std::mem::take(&mut self.signal) {
+            signal if signal.duration() == 0 => Ok(()),
+            signal => self.reel.push(Piece::Signal(signal)),
+        }
+    }
+}
