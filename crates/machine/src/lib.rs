@@ -1,1 +1,28 @@
-//! A cycle-exact ZX81 and Timex Sinclair 1000, free of I/O.
+//! A cycle-exact ZX81 and Timex Sinclair 1000. It does no I/O and has no clock but its own, so the
+//! same calls always give the same result.
+
+mod board;
+mod bus;
+mod cassette;
+mod config;
+mod deck;
+mod event;
+mod inspect;
+mod machine;
+mod memory;
+mod rom;
+mod run;
+pub mod snapshot;
+mod startup;
+mod video;
+
+pub use config::{Config, Fitted, Model, Ram};
+pub use deck::Deck;
+pub use event::Event;
+pub use machine::Machine;
+pub use rom::{ROM_LEN, Rom, RomSizeError};
+pub use startup::{Start, TAP_FRAMES};
+pub use zx81_basic::keyboard::{Key, Keys};
+pub use zx81_tape::{Program, Tape};
+pub use zx81_ula::{CLOCK_HZ, Frame, Image, PALETTE, Standard, View};
+pub use zx81_z80::{Cpu, Registers};

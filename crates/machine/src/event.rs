@@ -1,0 +1,17 @@
+use zx81_tape::Program;
+
+/// Something the machine's owner may want to act on. See [`Machine::take_events`].
+///
+/// [`Machine::take_events`]: crate::Machine::take_events
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// SAVE sent this program.
+    Saved(Program),
+    /// LOAD asked for this name, in ZX81 codes. Before the frame after this one ends, the owner may
+    /// [offer](crate::Machine::offer) a program, which is taken in preference to the tape.
+    Wanted(Vec<u8>),
+    /// LOAD found nothing of this name, which is empty for `LOAD ""`, and is waiting for a tape.
+    NotFound(Vec<u8>),
+    /// The program is longer than the machine's RAM, so it was not loaded.
+    TooBig { bytes: usize },
+}

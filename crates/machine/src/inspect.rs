@@ -1,0 +1,77 @@
+//! What BASIC is doing, read from its system variables.
+
+use zx81_basic::charset::{self, CURSOR, NEWLINE};
+use zx81_basic::sysvars::{CDFLAG, D_FILE, DEBOUNCE, E_LINE, ERR_SP, LAST_K, STKBOT, VERSN};
+use zx81_ula::is_displayed;
+
+use crate::Machine;
+
+const SCREEN_ROWS: usize = 24;
+const SCREEN_COLUMNS: usize = 32;
+/// The display routine's own use of the stack, which lies on top of what it interrupted.
+const DISPLAY_STACK_WORDS: u16 = 8;
+/// In CDFLAG: a key has gone down and has not been dealt with.
+const NEW_KEY: u8 = 1;
+
+impl Machine {
+    /// The display file as 24 lines of text, one character a cell, with trailing spaces trimmed.
+    pub fn screen_text(&self) -> String {
+        let mut address = self.peek_word(D_FILE).wrapping_add(1);
+        let mut text = String::new();
+        for _ in 0..SCREEN_ROWS {
+            for _ in 0..SCREEN_COLUMNS {
+                let code = self.peek(address);
+                if code == NEWLINE {
+                    break;
+                }
+                text.push_str(charset::screen_text(code));
+                address = address.wrapping_add(1);
+            }
+            // Skip what a row holds beyond the screen's edge, and its end marker.
+            let beyond = |offset: &u16| is_displayed(self.peek(address.wrapping_add(*offset)));
+            address = address.wrapping_add((0..256).take_while(beyond).count() as u16 + 1);
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        text
+    }
+
+    /// Memory as SAVE would send it: from 4009 up to E_LINE.
+    pub fn saved_memory(&self) -> &[u8] {
+        self.memory_between(VERSN, self.peek_word(E_LINE))
+    }
+
+    /// The line being typed, with its cursor, and then BASIC's workspace.
+    pub fn edit_line(&self) -> &[u8] {
+        self.memory_between(self.peek_word(E_LINE), self.peek_word(STKBOT))
+    }
+
+    fn memory_between(&self, start: u16, end: u16) -> &[u8] {
+        self.memory()
+            .get(start.into()..end.into())
+            .unwrap_or_default()
+    }
+
+    /// Whether the editor or INPUT is waiting for a key, and has dealt with the last one. A report
+    /// on the screen counts. Ask at the end of a frame.
+    pub fn wants_key(&self) -> bool {
+        let sp = self.cpu.registers.sp;
+        let depth = (self.peek_word(ERR_SP).wrapping_sub(sp) / 2 + 1).min(DISPLAY_STACK_WORDS);
+        let mut stack = (0..depth).map(|word| self.peek_word(sp.wrapping_add(2 * word)));
+        self.peek(CDFLAG) & NEW_KEY == 0
+            && stack.any(|address| {
+                self.rom
+                    .key_waits
+                    .iter()
+                    .any(|code| code.contains(&address))
+            })
+            && self.edit_line().contains(&CURSOR)
+    }
+
+    /// As [`wants_key`](Self::wants_key), and the ROM has also seen the keyboard as it is now for
+    /// long enough to notice the next press.
+    pub fn is_ready(&self) -> bool {
+        let seen_released = self.peek_word(LAST_K) == 0xFFFF && self.peek(DEBOUNCE) == 0;
+        self.wants_key() && (seen_released || !self.keys().is_empty())
+    }
+}

@@ -1,0 +1,120 @@
+//! The 64K that the CPU sees. Mirrors are real copies, so that a read is a plain array access.
+
+use crate::{Config, ROM_LEN, Ram};
+
+pub(crate) const SIZE: usize = 0x10000;
+/// The smallest piece of the map: a RAM chip's 1K.
+const BLOCK: usize = 1024;
+const BLOCKS: usize = SIZE / BLOCK;
+/// In [`Memory::twins`], a page whose writes need more than two stores.
+const SPECIAL: u8 = 1;
+
+/// What answers at an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Chip {
+    /// The ROM, from this offset.
+    Rom(u16),
+    /// RAM, named by the address at which it is not a mirror.
+    Ram(u16),
+}
+
+/// The address decoding of the machine and its RAM packs.
+pub(crate) fn chip_at(config: &Config, address: u16) -> Chip {
+    let Config { ram, fitted, .. } = *config;
+    let low_ram = ram == Ram::K56 || fitted.udg || fitted.chr128;
+    match address {
+        0x2000..=0x3FFF if low_ram => Chip::Ram(address),
+        0x8400..=0x87FF if fitted.qs => Chip::Ram(address),
+        0x8000..=0xBFFF if ram >= Ram::K32 => Chip::Ram(address),
+        0xA000..=0xBFFF if low_ram => Chip::Ram(address & 0x7FFF),
+        0xC000..=0xFFFF if ram >= Ram::K48 || fitted.chroma => Chip::Ram(address),
+        0x0000..=0x3FFF | 0x8000..=0xBFFF => Chip::Rom(address % ROM_LEN as u16),
+        _ => Chip::Ram(0x4000 + address % (1024 * ram.min(Ram::K16).kilobytes() as u16)),
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Memory {
+    bytes: [u8; SIZE],
+    /// For each 256-byte page of RAM with at most one mirror, what to XOR with its high address byte
+    /// to reach that mirror. Otherwise [`SPECIAL`].
+    twins: [u8; 256],
+    /// For each block of RAM, the set of blocks that show it.
+    mirrors: [u64; BLOCKS],
+}
+
+impl Memory {
+    /// Lays out `config`'s memory, with `ram` giving the byte at each RAM address.
+    pub fn new(config: &Config, rom: &[u8], ram: &[u8; SIZE]) -> Self {
+        let mut memory = Self {
+            bytes: [0; SIZE],
+            twins: [SPECIAL; 256],
+            mirrors: [0; BLOCKS],
+        };
+        let chips: [Chip; BLOCKS] = std::array::from_fn(|n| chip_at(config, (n * BLOCK) as u16));
+        for (block, &chip) in chips.iter().enumerate() {
+            let source = match chip {
+                Chip::Rom(offset) => &rom[offset.into()..],
+                Chip::Ram(home) => {
+                    let same = (0..BLOCKS).filter(|&other| chips[other] == chip);
+                    memory.mirrors[block] = same.fold(0, |set, other| set | 1 << other);
+                    &ram[home.into()..]
+                }
+            };
+            memory.bytes[block * BLOCK..][..BLOCK].copy_from_slice(&source[..BLOCK]);
+        }
+        memory.trap_pages([]);
+        memory
+    }
+
+    /// Makes [`try_write`](Self::try_write) refuse the pages of these addresses, and no other RAM
+    /// that it can write.
+    pub fn trap_pages(&mut self, addresses: impl IntoIterator<Item = u16>) {
+        for (page, twin) in self.twins.iter_mut().enumerate() {
+            let block = page * 256 / BLOCK;
+            *twin = match self.mirrors[block] ^ 1 << block {
+                0 => 0,
+                others if others == 1 << (block ^ (BLOCKS / 2)) => 0x80,
+                _ => SPECIAL,
+            };
+        }
+        for address in addresses {
+            self.twins[usize::from(address >> 8)] = SPECIAL;
+        }
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8; SIZE] {
+        &self.bytes
+    }
+
+    #[inline(always)]
+    pub fn read(&self, address: u16) -> u8 {
+        self.bytes[usize::from(address)]
+    }
+
+    pub fn is_ram(&self, address: u16) -> bool {
+        self.mirrors[usize::from(address) / BLOCK] != 0
+    }
+
+    /// Writes ordinary RAM. Anything else is left to [`write`](Self::write).
+    #[inline(always)]
+    pub fn try_write(&mut self, address: u16, value: u8) -> bool {
+        let twin = self.twins[usize::from(address >> 8)];
+        if twin & SPECIAL != 0 {
+            return false;
+        }
+        self.bytes[usize::from(address)] = value;
+        self.bytes[usize::from(address ^ u16::from(twin) << 8)] = value;
+        true
+    }
+
+    pub fn write(&mut self, address: u16, value: u8) {
+        let mut blocks = self.mirrors[usize::from(address) / BLOCK];
+        while blocks != 0 {
+            self.bytes[blocks.trailing_zeros() as usize * BLOCK + usize::from(address) % BLOCK] =
+                value;
+            blocks &= blocks - 1;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! ROM images, and what the emulator knows of each from watching it run.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub const ROM_LEN: usize = 8192;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a ZX81 ROM is 8,192 bytes, and this is {0}")]
+pub struct RomSizeError(pub usize);
+
+/// Where a ROM is when it first reads the port in LOAD or SAVE.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Listen {
+    /// The address after the IN instruction.
+    pub pc: u16,
+    /// If that is in a subroutine, its return address, which lies on top of the statement's own.
+    pub caller: Option<u16>,
+    /// The name's address is in HL rather than DE.
+    pub name_in_hl: bool,
+}
+
+/// What it takes to carry out a ROM's LOAD and SAVE for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TapeRoutines {
+    pub load: Listen,
+    pub save: Listen,
+}
+
+impl TapeRoutines {
+    /// Sinclair's editions differ only in where their test for BREAK lies.
+    const fn sinclair(break_test: u16) -> Self {
+        Self {
+            load: Listen {
+                pc: 0x0354,
+                caller: Some(0x034A),
+                name_in_hl: false,
+            },
+            save: Listen {
+                pc: break_test,
+                caller: Some(0x0302),
+                name_in_hl: true,
+            },
+        }
+    }
+}
+
+const SINCLAIR_KEY_WAIT: Range<u16> = 0x04CF..0x04D3;
+const FIRMWARE_KEY_WAIT: Range<u16> = zx81_roms::KEY_WAIT..zx81_roms::KEY_WAIT_END;
+
+/// An 8K image for the ROM socket.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rom {
+    image: Vec<u8>,
+    name: String,
+    pub(crate) tape_routines: Option<TapeRoutines>,
+    /// The code in which the editor may be waiting for a key.
+    pub(crate) key_waits: Vec<Range<u16>>,
+}
+
+impl Rom {
+    /// The built-in firmware.
+    pub fn firmware() -> Self {
+        let listen = |pc| Listen {
+            pc,
+            caller: None,
+            name_in_hl: false,
+        };
+        Self {
+            image: zx81_roms::IMAGE.to_vec(),
+            name: "built-in firmware".into(),
+            tape_routines: Some(TapeRoutines {
+                load: listen(zx81_roms::LOAD_LISTEN),
+                save: listen(zx81_roms::SAVE_LISTEN),
+            }),
+            key_waits: vec![FIRMWARE_KEY_WAIT],
+        }
+    }
+
+    /// Any image. One that is not recognised loads and saves through EAR and MIC.
+    pub fn from_image(image: &[u8]) -> Result<Self, RomSizeError> {
+        if image.len() != ROM_LEN {
+            return Err(RomSizeError(image.len()));
+        }
+        if image == zx81_roms::IMAGE {
+            return Ok(Self::firmware());
+        }
+        let checksum = crc32fast::hash(image);
+        let (name, tape_routines) = match checksum {
+            0xFCBB_D617 => ("Sinclair ROM", Some(TapeRoutines::sinclair(0x0F47))),
+            0x522C_37B8 | 0x4B1D_D6EB => ("Sinclair ROM", Some(TapeRoutines::sinclair(0x0F4A))),
+            0x7DD1_9C48 => ("Timex TS1500 ROM", Some(TapeRoutines::sinclair(0x0F4A))),
+            _ => ("unknown ROM", None),
+        };
+        let mut key_waits = vec![SINCLAIR_KEY_WAIT];
+        if tape_routines.is_none() {
+            // Most unknown ROMs are patched copies of a known one.
+            key_waits.push(FIRMWARE_KEY_WAIT);
+        }
+        Ok(Self {
+            image: image.to_vec(),
+            name: format!("{name} {checksum:08x}"),
+            tape_routines,
+            key_waits,
+        })
+    }
+
+    pub fn image(&self) -> &[u8] {
+        &self.image
+    }
+
+    /// What the image is, with its CRC32 unless it is the firmware.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl Default for Rom {
+    fn default() -> Self {
+        Self::firmware()
+    }
+}
