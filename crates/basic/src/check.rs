@@ -43,7 +43,7 @@ impl Kind {
     /// Whether the image cannot be a working program. Every other kind turns up in programs
     /// that are just as their authors saved them, and is only a hint of damage.
     pub fn is_fatal(self) -> bool {
-        matches!(self, Self::CutShort | Self::Layout)
+        self == Self::CutShort
     }
 }
 
@@ -88,9 +88,14 @@ pub fn check(image: &[u8]) -> Vec<Problem> {
     }
     if image.len() >= HEADER_LEN {
         checker.system_variables();
-        let is_laid_out = checker.layout();
         checker.lines();
-        if is_whole && is_laid_out {
+        if !checker.image.is_laid_out() {
+            checker.report(
+                usize::from(D_FILE - VERSN),
+                usize::from(CH_ADD - D_FILE),
+                Kind::Layout,
+            );
+        } else if is_whole {
             checker.display_file();
             checker.variables();
         }
@@ -113,19 +118,6 @@ impl Checker<'_> {
             line: self.line,
             kind,
         });
-    }
-
-    fn layout(&mut self) -> bool {
-        let [d_file, vars, e_line] = [D_FILE, VARS, E_LINE].map(|address| self.image.word(address));
-        let is_in_order = PROGRAM <= d_file && d_file <= vars && vars <= e_line;
-        if !is_in_order {
-            self.report(
-                usize::from(D_FILE - VERSN),
-                usize::from(CH_ADD - D_FILE),
-                Kind::Layout,
-            );
-        }
-        is_in_order
     }
 
     fn system_variables(&mut self) {

@@ -45,6 +45,18 @@ impl<'a> Image<'a> {
         offset_of(self.word(E_LINE)).unwrap_or(0)
     }
 
+    /// Whether D_FILE, VARS and E_LINE are in order. A program that keeps machine code in the
+    /// system variables can work without that.
+    pub fn is_laid_out(self) -> bool {
+        [
+            PROGRAM,
+            self.word(D_FILE),
+            self.word(VARS),
+            self.word(E_LINE),
+        ]
+        .is_sorted()
+    }
+
     /// Where the lines are. If D_FILE is impossible, they run as far as they make sense.
     pub fn program_range(self) -> Range<usize> {
         let start = HEADER_LEN.min(self.0.len());

@@ -140,6 +140,10 @@ impl<'a> Words<'a> {
         }
     }
 
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
     /// The symbols not yet split.
     pub fn rest(&self) -> &'a [Symbol] {
         self.rest

@@ -66,6 +66,19 @@ pub struct Parts {
 
 impl Parts {
     pub fn build(&self) -> Result<Vec<u8>, TooLarge> {
+        if let Some(system) = self
+            .system
+            .filter(|system| !Image::new(system).is_laid_out())
+        {
+            // These system variables hold code, so there are no pointers to set.
+            return Ok([
+                &system,
+                &self.program[..],
+                &self.display.bytes(0),
+                &self.variables,
+            ]
+            .concat());
+        }
         let variables = match self.variables.as_slice() {
             [] => &[variables::END],
             given => given,

@@ -8,7 +8,7 @@ use crate::image::{Display, HEADER_LEN, Image, Line, offset_of};
 use crate::number::{Literal, Number};
 use crate::sysvars::{CDFLAG, MEMBOT, NXTLIN, PRBUFF, VERSN};
 use crate::words::{self, Names, Place};
-use crate::{notation, syntax, token};
+use crate::{notation, syntax, token, variables};
 
 /// How many codes of a line are put in hexadecimal one by one before all are.
 const MOST_REPAIRS: usize = 24;
@@ -16,11 +16,12 @@ const MOST_REPAIRS: usize = 24;
 /// The lines, and where the program starts itself. A damaged image lists as far as it can.
 pub fn list(image: &[u8]) -> String {
     let image = Image::new(image);
-    let mut text = list_lines(image);
-    if has_odd_start(image) {
-        text += &system(image);
+    let is_beyond_lines = offset_of(image.word(NXTLIN)) >= Some(image.program_range().end);
+    match has_odd_start(image) {
+        false => list_lines(image),
+        true if is_beyond_lines || !image.is_laid_out() => export(image.bytes()),
+        true => list_lines(image) + &system(image),
     }
-    text
 }
 
 /// As [`list`], followed by whatever else the program needs in order to run as it did:
@@ -31,11 +32,11 @@ pub fn export(image: &[u8]) -> String {
     let mut printer_buffer = (PRBUFF..MEMBOT - 1).filter_map(|address| image.byte(address));
     let mut needs_system = image.byte(VERSN) != Some(0) || printer_buffer.any(|byte| byte != SPACE);
     // Any other program begins with RUN, which clears the screen and the variables.
-    if image.starts_itself() || image.has_variables() {
+    if image.starts_itself() || image.has_variables() || !image.is_laid_out() {
         let other_len = HEADER_LEN + image.program().len() + image.variable_bytes().len();
         let blank = [Display::Automatic, Display::Full, Display::Collapsed]
             .into_iter()
-            .find(|blank| blank.bytes(other_len) == image.display_file());
+            .find(|blank| image.is_laid_out() && blank.bytes(other_len) == image.display_file());
         let is_fast = image.byte(CDFLAG).is_some_and(|flags| flags & 0x40 == 0);
         needs_system |= blank.is_none() || is_fast || has_odd_start(image);
         if blank != Some(Display::Automatic) {
@@ -43,7 +44,7 @@ pub fn export(image: &[u8]) -> String {
             text += &Directive::Display(display).to_string();
         }
     }
-    if image.variable_bytes().len() > 1 {
+    if image.variable_bytes() != [variables::END] || !image.is_laid_out() {
         text += &Directive::Variables(image.variable_bytes().to_vec()).to_string();
     }
     if needs_system {

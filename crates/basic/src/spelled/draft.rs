@@ -1,0 +1,178 @@
+//! The text typed since the cursor last moved, and the codes that it stands for so far.
+
+use super::edit_line::EditLine;
+use super::{Mishap, presses};
+use crate::charset::{self, GREATER, LESS, POUND, SPACE, STAR};
+use crate::image::Image;
+use crate::keyboard::{Key, Keys};
+use crate::listing::Cause;
+use crate::notation::{self, Symbol};
+use crate::token;
+use crate::words::{self, Names, Place, Word, Words};
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    /// What the line held before this text.
+    earlier: Vec<u8>,
+    place: Place,
+    names: Names,
+    symbols: Vec<Symbol>,
+    /// An escape that is still being typed.
+    unfinished: String,
+    /// What should be to the left of the cursor.
+    codes: Vec<u8>,
+    is_shown: bool,
+}
+
+impl Draft {
+    pub fn new(line: &EditLine, memory: Image) -> Self {
+        let mut names = Names::of_lines(memory.lines());
+        for variable in memory.variables() {
+            names.add(charset::encode_text(&variable.name).unwrap_or_default());
+        }
+        // Letters just before the cursor may be the start of a keyword that is now being finished.
+        let could_join = |code: &&u8| {
+            charset::is_alphanumeric(**code) || matches!(**code, LESS | GREATER | STAR)
+        };
+        let joining = line.before.iter().rev().take_while(could_join).count();
+        let (earlier, word) = line.before.split_at(line.before.len() - joining);
+        Self {
+            earlier: earlier.to_vec(),
+            place: earlier
+                .iter()
+                .fold(line.first_place(), |place, &code| place.after(code)),
+            names,
+            symbols: word
+                .iter()
+                .map(|&code| Symbol {
+                    code,
+                    escaped: false,
+                    at: 0,
+                })
+                .collect(),
+            unfinished: String::new(),
+            codes: line.before.clone(),
+            is_shown: true,
+        }
+    }
+
+    pub fn codes(&self) -> &[u8] {
+        &self.codes
+    }
+
+    /// Whether the edit line has caught up with the text.
+    pub fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
+    pub fn mark_shown(&mut self) {
+        self.is_shown = true;
+    }
+
+    /// Adds text, leaving out and reporting what cannot be typed.
+    pub fn append(&mut self, text: &str) -> Result<(), Mishap> {
+        let mut result = Ok(());
+        for character in text.chars() {
+            if self.is_comment() {
+                break;
+            }
+            result = result.and(self.append_character(character));
+        }
+        self.update();
+        result
+    }
+
+    fn append_character(&mut self, character: char) -> Result<(), Mishap> {
+        self.unfinished.push(character);
+        let read = notation::read(&self.unfinished, 0);
+        if read == Err(Cause::UnfinishedEscape) {
+            return Ok(());
+        }
+        self.unfinished.clear();
+        let (symbol, _) = read?;
+        if !presses::can_type(symbol.code) {
+            return Err(Mishap::NoKey(symbol.code));
+        }
+        self.symbols.push(symbol);
+        Ok(())
+    }
+
+    /// Removes what is to the left of the cursor, be it a letter or a whole keyword, unless the
+    /// last thing typed was a space or an escape that shows as nothing. False if no text is left.
+    pub fn backspace(&mut self) -> bool {
+        if self.unfinished.pop().is_some() {
+            return true;
+        }
+        let shown = self.codes.len();
+        let mut is_first = true;
+        while let Some(removed) = self.symbols.pop() {
+            self.update();
+            if self.codes.len() < shown || is_first && removed.code == SPACE {
+                return true;
+            }
+            is_first = false;
+        }
+        !is_first
+    }
+
+    /// Whether the line starts with the `#` of a listing's comments.
+    fn is_comment(&self) -> bool {
+        let first = self.symbols.iter().find(|symbol| symbol.code != SPACE);
+        self.earlier.is_empty()
+            && self.place == Place::Statement
+            && first.is_some_and(|first| first.code == POUND)
+    }
+
+    fn update(&mut self) {
+        self.codes = self.split(&self.names);
+        let mut names = self.names.clone();
+        names.add_from(&self.codes);
+        if names != self.names {
+            self.codes = self.split(&names);
+        }
+        self.is_shown = false;
+    }
+
+    fn split(&self, names: &Names) -> Vec<u8> {
+        let mut codes = self.earlier.clone();
+        if self.is_comment() {
+            return codes;
+        }
+        // STOP is how one leaves an INPUT.
+        if codes.is_empty() && words::spelled(&self.symbols, "STOP") == (self.symbols.len(), true) {
+            return vec![token::STOP];
+        }
+        let mut words = Words::new(&self.symbols, self.place, names);
+        loop {
+            if let Some(command) = begun_command(&words) {
+                codes.push(command);
+                return codes;
+            }
+            match words.next() {
+                Some(Word::Keyword(code, _)) => codes.push(code),
+                Some(Word::Number(symbols) | Word::Plain(symbols)) => {
+                    codes.extend(symbols.iter().map(|symbol| symbol.code));
+                }
+                None => return codes,
+            }
+        }
+    }
+}
+
+/// A command that all the remaining text is the beginning of. It is shown at once, so that every
+/// letter has an effect. Of several, the one written on the first letter's key is the likeliest.
+fn begun_command(words: &Words) -> Option<u8> {
+    if words.place() != Place::Statement {
+        return None;
+    }
+    let start = words
+        .rest()
+        .iter()
+        .position(|symbol| symbol.code != SPACE)?;
+    let begun = &words.rest()[start..];
+    let on_key = Keys::for_code(begun[0].code)?.iter().find_map(Key::keyword);
+    words::spellings(token::is_command)
+        .filter(|(_, spelling)| words::spelled(begun, spelling).0 == begun.len())
+        .map(|(code, _)| code)
+        .max_by_key(|&code| Some(code) == on_key)
+}
