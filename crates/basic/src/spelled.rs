@@ -12,6 +12,8 @@ use crate::image::Image;
 use crate::keyboard::{Key, Keys};
 use crate::listing::Cause;
 use crate::sysvars::{ERR_NR, MODE, VERSN};
+use crate::token::{INKEY, PAUSE, PEEK, USR};
+use crate::words;
 use draft::Draft;
 use edit_line::EditLine;
 use presses::{LEFT, RIGHT, RUBOUT};
@@ -54,6 +56,12 @@ impl Stroke {
             Self::Delete | Self::Home | Self::End => None,
         }
     }
+}
+
+/// Whether a line might look at the keyboard other than by INPUT.
+pub fn may_read_keys(line: &[u8]) -> bool {
+    words::places(line)
+        .any(|(place, code)| place.is_code() && matches!(code, INKEY | PAUSE | PEEK | USR))
 }
 
 /// Why something typed did not go in.
@@ -121,9 +129,17 @@ impl Speller {
             && self.draft.as_ref().is_none_or(Draft::is_shown)
     }
 
+    /// The next stroke, unless it was pasted.
+    pub fn next_typed(&self) -> Option<Stroke> {
+        self.queue
+            .front()
+            .filter(|next| !next.is_pasted)
+            .map(|next| next.stroke)
+    }
+
     /// Takes back the next stroke unless it was pasted, for a program that has begun to run.
     pub fn take_typed(&mut self) -> Option<Stroke> {
-        self.queue.front().filter(|next| !next.is_pasted)?;
+        self.next_typed()?;
         self.queue.pop_front().map(|next| next.stroke)
     }
 

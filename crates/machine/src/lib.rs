@@ -14,6 +14,7 @@ mod rom;
 mod run;
 pub mod snapshot;
 mod startup;
+mod typing;
 mod video;
 
 pub use config::{Config, Fitted, Model, Ram};
@@ -22,7 +23,9 @@ pub use event::Event;
 pub use machine::Machine;
 pub use rom::{ROM_LEN, Rom, RomSizeError};
 pub use startup::{Start, TAP_FRAMES};
+pub use typing::Typist;
 pub use zx81_basic::keyboard::{Key, Keys};
+pub use zx81_basic::spelled::{Mishap, Stroke};
 pub use zx81_tape::{Program, Tape};
 pub use zx81_ula::{CLOCK_HZ, Frame, Image, PALETTE, Standard, View};
 pub use zx81_z80::{Cpu, Registers};

@@ -1,0 +1,146 @@
+//! Spelled typing: presses the keys that [`Speller`] asks for, as fast as the ROM takes them.
+
+use zx81_basic::charset::CURSOR;
+use zx81_basic::image::{Image, offset_of};
+use zx81_basic::keyboard::Keys;
+use zx81_basic::spelled::{self, Mishap, Speller, Stroke};
+use zx81_basic::sysvars::{CH_ADD, ERR_NR};
+
+use crate::{Machine, TAP_FRAMES};
+
+/// How long after ENTER typing is kept for an INPUT or the editor that may be about to want it.
+const TYPE_AHEAD_FRAMES: u32 = 100;
+
+/// Types text into the editor or an INPUT, keywords spelled out, and loses none of it however
+/// fast it comes. It only ever presses keys, so the machine's timing is its own.
+///
+/// Before each frame, hold down what [`next_keys`](Self::next_keys) gives.
+#[derive(Clone, Debug, Default)]
+pub struct Typist {
+    speller: Speller,
+    press: Option<Press>,
+    /// Frames since the editor last had the keyboard, until a program takes it over.
+    since_editing: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Press {
+    keys: Keys,
+    frames: u32,
+    is_for_editor: bool,
+}
+
+impl Typist {
+    /// Queues what the user did at the keyboard while [`takes_text`](Self::takes_text). If a
+    /// program turns out to want the keyboard first, it gets the strokes as plain taps.
+    pub fn push(&mut self, stroke: Stroke) {
+        self.speller.push(stroke);
+    }
+
+    /// Queues text, which waits for as long as it takes the editor or an INPUT to want it.
+    /// A line end is ENTER.
+    pub fn paste(&mut self, text: &str) {
+        self.speller.paste(text);
+    }
+
+    /// Whether what the user types now is for the editor or an INPUT. Otherwise a program is
+    /// running, and should get plain keys for as long as they are held.
+    pub fn takes_text(&self) -> bool {
+        self.since_editing.is_some()
+    }
+
+    /// Whether everything queued has been typed, and the last key let go.
+    pub fn is_idle(&self) -> bool {
+        self.press.is_none() && self.speller.is_idle()
+    }
+
+    /// How many characters and editing keys are still queued.
+    pub fn waiting(&self) -> usize {
+        self.speller.waiting()
+    }
+
+    /// The first thing that could not be typed since this was last called.
+    pub fn take_mishap(&mut self) -> Option<Mishap> {
+        self.speller.take_mishap()
+    }
+
+    /// The keys to hold for the coming frame. Call it once a frame, even when idle.
+    pub fn next_keys(&mut self, machine: &Machine) -> Keys {
+        let wants_key = machine.wants_key();
+        self.follow(machine, wants_key);
+        match self.press.take() {
+            Some(press) => self.press = press.continued(wants_key),
+            None => self.press = self.begin_press(machine),
+        }
+        self.press
+            .filter(|press| press.frames < TAP_FRAMES)
+            .map_or(Keys::NONE, |press| press.keys)
+    }
+
+    /// Runs the machine until all is typed, for at most `frames` frames. Returns whether it is.
+    pub fn finish(&mut self, machine: &mut Machine, frames: u64) -> bool {
+        for _ in 0..frames {
+            let keys = self.next_keys(machine);
+            machine.set_keys(keys);
+            if self.is_idle() {
+                break;
+            }
+            machine.run_frame();
+        }
+        self.is_idle()
+    }
+
+    fn follow(&mut self, machine: &Machine, wants_key: bool) {
+        self.since_editing = match self.since_editing {
+            _ if wants_key => Some(0),
+            // The editor is busy with a key or a listing.
+            Some(_) if machine.edit_line().contains(&CURSOR) => Some(0),
+            // No answer starts with a space, so that is BREAK.
+            Some(_) if self.speller.next_typed() == Some(Stroke::Char(' ')) => None,
+            Some(frames)
+                if frames < TYPE_AHEAD_FRAMES && !spelled::may_read_keys(running_line(machine)) =>
+            {
+                Some(frames + 1)
+            }
+            _ => None,
+        };
+    }
+
+    fn begin_press(&mut self, machine: &Machine) -> Option<Press> {
+        let is_for_editor = self.takes_text();
+        let keys = if !is_for_editor {
+            self.speller.take_typed()?.plain_keys()?
+        } else if !self.speller.is_idle() && machine.is_ready() && machine.keys().is_empty() {
+            self.speller
+                .next_keys(&machine.memory()[usize::from(ERR_NR)..])?
+        } else {
+            return None;
+        };
+        Some(Press {
+            keys,
+            frames: 0,
+            is_for_editor,
+        })
+    }
+}
+
+impl Press {
+    /// The editor's key is let go once taken, lest a program that it starts should see it.
+    /// A program's key is held, and then left up, for long enough that BASIC notices both.
+    fn continued(self, wants_key: bool) -> Option<Self> {
+        let frames = self.frames + 1;
+        let goes_on = if self.is_for_editor {
+            wants_key && frames < TAP_FRAMES
+        } else {
+            frames <= 2 * TAP_FRAMES
+        };
+        goes_on.then_some(Self { frames, ..self })
+    }
+}
+
+/// The program line that the interpreter is in, or else the direct command.
+fn running_line(machine: &Machine) -> &[u8] {
+    let program = Image::new(machine.saved_memory());
+    let line = offset_of(machine.peek_word(CH_ADD)).and_then(|offset| program.line_at(offset));
+    line.map_or(machine.edit_line(), |line| line.text)
+}
