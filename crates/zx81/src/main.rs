@@ -3,6 +3,8 @@
 mod cli;
 mod commands;
 mod files;
+mod picture;
+mod session;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,139 @@
+//! A machine together with the host's files. The window, the terminal and scripts all drive one.
+
+mod options;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use zx81_basic::charset::plain_text;
+use zx81_machine::{Config, Event, Machine, Tape};
+
+use crate::files::{self, Opened, SaveFolder};
+pub use options::MachineOptions;
+
+/// Something to tell the user, in one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub text: String,
+    /// Something was lost, such as a SAVE that could not be written.
+    pub is_error: bool,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub machine: Machine,
+    pub saves: SaveFolder,
+    messages: Vec<Message>,
+}
+
+impl Session {
+    /// Powers on and opens `file`, returning as its program starts. With no file, returns at the
+    /// K cursor.
+    pub fn open(options: &MachineOptions, file: Option<&Path>) -> Result<Self> {
+        let opened = file.map(files::open).transpose()?;
+        Self::with_opened(options, file, opened)
+    }
+
+    /// As [`open`](Self::open), for what has been read already, from `file` if from any.
+    pub fn with_opened(
+        options: &MachineOptions,
+        file: Option<&Path>,
+        opened: Option<Opened>,
+    ) -> Result<Self> {
+        let (mut session, tape) = Self::power_on(options, file, opened)?;
+        if let Some(tape) = tape {
+            session.machine.open(tape, options.start());
+        }
+        session.serve_events();
+        Ok(session)
+    }
+
+    /// The first half of opening, for a caller that shows the loading. If there is a tape, it is
+    /// returned, for `Machine::begin_loading`; otherwise the machine is ready to run.
+    pub fn power_on(
+        options: &MachineOptions,
+        file: Option<&Path>,
+        opened: Option<Opened>,
+    ) -> Result<(Self, Option<Tape>)> {
+        let build = |needed| anyhow::Ok(Machine::new(options.config(needed), options.read_rom()?));
+        let (machine, tape, notes) = match opened {
+            Some(Opened::Tape(file)) => (build(Config::default())?, Some(file.tape), file.warnings),
+            Some(Opened::Snapshot(bytes)) => {
+                let machine = Machine::from_snapshot(&bytes)
+                    .with_context(|| file.map_or("snapshot".into(), files::shown))?;
+                (machine, None, Vec::new())
+            }
+            None => {
+                let mut machine = build(Config::default())?;
+                machine.boot();
+                (machine, None, Vec::new())
+            }
+        };
+        let folder = options.save_dir.as_deref().unwrap_or(Path::new("."));
+        let mut session = Self {
+            machine,
+            saves: SaveFolder::new(folder, file),
+            messages: Vec::new(),
+        };
+        notes.into_iter().for_each(|note| session.say(note));
+        Ok((session, tape))
+    }
+
+    pub fn run_frame(&mut self) {
+        self.machine.run_frame();
+        self.serve_events();
+    }
+
+    /// Does what the machine has asked for. Whoever runs the machine directly calls this at least
+    /// once a frame.
+    pub fn serve_events(&mut self) {
+        for event in self.machine.take_events() {
+            if let Err(error) = self.serve(event) {
+                self.messages.push(Message {
+                    text: format!("{error:#}"),
+                    is_error: true,
+                });
+            }
+        }
+    }
+
+    fn serve(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Saved(program) => {
+                let path = self.saves.save(&program)?;
+                let name = plain_text(&program.name);
+                self.say(format!("saved \"{name}\" as {}", files::shown(&path)));
+            }
+            Event::Wanted(name) => {
+                if let Some(program) = self.saves.find(&name)? {
+                    self.machine.offer(program);
+                }
+            }
+            Event::NotFound(name) if name.is_empty() => {
+                self.say("LOAD is waiting: no more programs on the tape (SPACE gives up)".into());
+            }
+            Event::NotFound(name) => self.say(format!(
+                "LOAD is waiting: no \"{}\" on the tape or in {} (SPACE gives up)",
+                plain_text(&name),
+                files::shown(self.saves.path())
+            )),
+            Event::TooBig { bytes } => anyhow::bail!(
+                "a program of {bytes} bytes does not fit in {}K of RAM; see --ram",
+                self.machine.config().ram.kilobytes()
+            ),
+        }
+        Ok(())
+    }
+
+    fn say(&mut self, text: String) {
+        self.messages.push(Message {
+            text,
+            is_error: false,
+        });
+    }
+
+    /// What there has been to tell since the last call.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.messages)
+    }
+}

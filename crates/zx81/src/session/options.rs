@@ -1,0 +1,129 @@
+//! The options that say what machine to build, for the command line and the `open` step alike.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use zx81_machine::{Config, Fitted, Model, Ram, Rom, Start};
+
+use crate::files;
+
+const RAM_NAMES: [&str; Ram::ALL.len()] = ["1", "2", "16", "32", "48", "56"];
+
+// Whatever is left out is `None` or `false`, so that one set of options can lie over another.
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
+#[command(next_help_heading = "Machine")]
+pub struct MachineOptions {
+    /// zx81 is 50 Hz, ts1000 is 60 Hz [default: zx81]
+    #[arg(long, ignore_case = true, value_parser = model_parser())]
+    pub model: Option<Model>,
+
+    /// Kilobytes of RAM [default: 16, or more if the file needs it]
+    #[arg(long, value_name = "K", ignore_case = true, value_parser = ram_parser())]
+    pub ram: Option<Ram>,
+
+    /// An 8K ROM image [default: the built-in firmware]
+    #[arg(long, value_name = "FILE")]
+    pub rom: Option<PathBuf>,
+
+    /// Add-ons to plug in [default: those that the program needs]
+    #[arg(long, value_name = "LIST", ignore_case = true, value_delimiter = ',')]
+    pub with: Option<Vec<AddOn>>,
+
+    /// Load and save through EAR and MIC, at the speed of a real cassette
+    #[arg(long)]
+    pub real_time_tape: bool,
+
+    /// Do not RUN a program that does not start itself
+    #[arg(long)]
+    pub no_run: bool,
+
+    /// Where SAVE writes [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    pub save_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum AddOn {
+    None,
+    Wrx,
+    Udg,
+    Chr128,
+    Qs,
+    Chroma,
+    Zonx,
+    Printer,
+}
+
+fn model_parser() -> impl TypedValueParser<Value = Model> {
+    PossibleValuesParser::new(["zx81", "ts1000"]).map(|name| {
+        if name.eq_ignore_ascii_case("zx81") {
+            Model::Zx81
+        } else {
+            Model::Ts1000
+        }
+    })
+}
+
+fn ram_parser() -> impl TypedValueParser<Value = Ram> {
+    PossibleValuesParser::new(RAM_NAMES).map(|size| {
+        let mut sizes = Ram::ALL.into_iter();
+        let found = sizes.find(|ram| ram.kilobytes().to_string() == size);
+        found.unwrap_or_default()
+    })
+}
+
+impl MachineOptions {
+    /// These options, with `defaults` for whatever they leave out.
+    pub fn or(self, defaults: &Self) -> Self {
+        let defaults = defaults.clone();
+        Self {
+            model: self.model.or(defaults.model),
+            ram: self.ram.or(defaults.ram),
+            rom: self.rom.or(defaults.rom),
+            with: self.with.or(defaults.with),
+            real_time_tape: self.real_time_tape || defaults.real_time_tape,
+            no_run: self.no_run || defaults.no_run,
+            save_dir: self.save_dir.or(defaults.save_dir),
+        }
+    }
+
+    /// The machine that the options ask for, with `needed` for whatever they leave out.
+    pub fn config(&self, needed: Config) -> Config {
+        Config {
+            model: self.model.unwrap_or(needed.model),
+            ram: self.ram.unwrap_or(needed.ram),
+            fitted: self.with.as_deref().map_or(needed.fitted, fitted),
+            real_time_tape: self.real_time_tape || needed.real_time_tape,
+        }
+    }
+
+    pub fn read_rom(&self) -> Result<Rom> {
+        match &self.rom {
+            Some(path) => Rom::from_image(&files::read(path)?).with_context(|| files::shown(path)),
+            None => Ok(Rom::firmware()),
+        }
+    }
+
+    pub fn start(&self) -> Start {
+        if self.no_run {
+            Start::Leave
+        } else {
+            Start::Run
+        }
+    }
+}
+
+fn fitted(add_ons: &[AddOn]) -> Fitted {
+    let has = |add_on| add_ons.contains(&add_on);
+    Fitted {
+        wrx: has(AddOn::Wrx),
+        udg: has(AddOn::Udg),
+        chr128: has(AddOn::Chr128),
+        qs: has(AddOn::Qs),
+        chroma: has(AddOn::Chroma),
+        zonx: has(AddOn::Zonx),
+        printer: has(AddOn::Printer),
+    }
+}
