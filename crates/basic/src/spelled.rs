@@ -19,9 +19,6 @@ use edit_line::EditLine;
 use presses::{LEFT, RIGHT, RUBOUT};
 use std::collections::VecDeque;
 
-/// How often in a row a key may leave the line as it was before the machine counts as full.
-const MOST_IGNORED: u8 = 4;
-
 /// One thing that a person does at a PC keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stroke {
@@ -89,8 +86,6 @@ pub struct Speller {
     draft: Option<Draft>,
     /// Presses that only make sense together, such as FUNCTION and then a key.
     planned: VecDeque<Keys>,
-    /// The line as it was before each of the last presses that left it unchanged.
-    ignored: Option<(EditLine, u8)>,
     /// The line on which pasted text last pressed ENTER.
     entered: Option<EditLine>,
     mishap: Option<Mishap>,
@@ -162,10 +157,10 @@ impl Speller {
         while self.planned.is_empty() {
             self.take_text(&line, memory);
             match &mut self.draft {
-                Some(draft) if draft.codes() != line.before => {
-                    let presses = presses::towards(draft.codes(), &line);
-                    self.plan(presses, &line);
-                }
+                Some(draft) if draft.codes() != line.before => match draft.presses(&line) {
+                    Some(presses) => self.planned.extend(presses),
+                    None => self.abandon_text(Mishap::Full),
+                },
                 draft => {
                     draft.iter_mut().for_each(Draft::mark_shown);
                     let next = self.queue.pop_front()?;
@@ -211,7 +206,6 @@ impl Speller {
     }
 
     fn take_other(&mut self, next: Queued, line: &EditLine) {
-        self.ignored = None;
         let presses = match next.stroke {
             Stroke::Home => vec![LEFT; line.before.len()],
             Stroke::End => vec![RIGHT; line.after.len()],
@@ -225,25 +219,11 @@ impl Speller {
         }
     }
 
-    fn plan(&mut self, presses: Vec<Keys>, line: &EditLine) {
-        let times = match &self.ignored {
-            Some((earlier, times)) if earlier == line => times + 1,
-            _ => 0,
-        };
-        self.ignored = Some((line.clone(), times));
-        if times < MOST_IGNORED {
-            self.planned.extend(presses);
-        } else {
-            self.abandon_text(Mishap::Full);
-        }
-    }
-
     /// Drops the draft, and what is left of the paste it came from.
     fn abandon_text(&mut self, mishap: Mishap) {
         let pasted = self.queue.iter().take_while(|next| next.is_pasted).count();
         self.queue.drain(..pasted);
         self.draft = None;
-        self.ignored = None;
         if pasted > 0 || mishap != Mishap::Refused {
             self.mishap.get_or_insert(mishap);
         }

@@ -1,7 +1,7 @@
 //! Spelled typing: presses the keys that [`Speller`] asks for, as fast as the ROM takes them.
 
-use zx81_basic::charset::CURSOR;
-use zx81_basic::image::{Image, offset_of};
+use zx81_basic::charset::{self, CURSOR};
+use zx81_basic::image::{Image, Line, offset_of};
 use zx81_basic::keyboard::Keys;
 use zx81_basic::spelled::{self, Mishap, Speller, Stroke};
 use zx81_basic::sysvars::{CH_ADD, ERR_NR};
@@ -95,14 +95,15 @@ impl Typist {
             _ if wants_key => Some(0),
             // The editor is busy with a key or a listing.
             Some(_) if machine.edit_line().contains(&CURSOR) => Some(0),
-            // No answer starts with a space, so that is BREAK.
-            Some(_) if self.speller.next_typed() == Some(Stroke::Char(' ')) => None,
-            Some(frames)
-                if frames < TYPE_AHEAD_FRAMES && !spelled::may_read_keys(running_line(machine)) =>
-            {
-                Some(frames + 1)
-            }
-            _ => None,
+            Some(frames) => match running_line(machine) {
+                // The editor is checking a program line.
+                None if is_numbered(machine.edit_line()) => Some(frames),
+                // No answer starts with a space, so that is BREAK.
+                _ if self.speller.next_typed() == Some(Stroke::Char(' ')) => None,
+                Some(line) if spelled::may_read_keys(line.text) => None,
+                _ => Some(frames + 1).filter(|&frames| frames < TYPE_AHEAD_FRAMES),
+            },
+            None => None,
         };
     }
 
@@ -138,9 +139,11 @@ impl Press {
     }
 }
 
-/// The program line that the interpreter is in, or else the direct command.
-fn running_line(machine: &Machine) -> &[u8] {
-    let program = Image::new(machine.saved_memory());
-    let line = offset_of(machine.peek_word(CH_ADD)).and_then(|offset| program.line_at(offset));
-    line.map_or(machine.edit_line(), |line| line.text)
+/// The program line that the interpreter is in.
+fn running_line(machine: &Machine) -> Option<Line<'_>> {
+    Image::new(machine.saved_memory()).line_at(offset_of(machine.peek_word(CH_ADD))?)
+}
+
+fn is_numbered(line: &[u8]) -> bool {
+    line.first().is_some_and(|&code| charset::is_digit(code))
 }

@@ -10,6 +10,9 @@ use crate::notation::{self, Symbol};
 use crate::token;
 use crate::words::{self, Names, Place, Word, Words};
 
+/// How many tries may bring the line no nearer before the machine counts as full.
+const MOST_FRUITLESS: u8 = 4;
+
 #[derive(Clone, Debug)]
 pub struct Draft {
     /// What the line held before this text.
@@ -22,6 +25,8 @@ pub struct Draft {
     /// What should be to the left of the cursor.
     codes: Vec<u8>,
     is_shown: bool,
+    /// The fewest changes that the line has needed to match `codes`, and the tries made since.
+    nearest: Option<(usize, u8)>,
 }
 
 impl Draft {
@@ -53,6 +58,7 @@ impl Draft {
             unfinished: String::new(),
             codes: line.before.clone(),
             is_shown: true,
+            nearest: None,
         }
     }
 
@@ -67,6 +73,19 @@ impl Draft {
 
     pub fn mark_shown(&mut self) {
         self.is_shown = true;
+    }
+
+    /// Presses that bring the line nearer to the text, unless the last few have not.
+    pub fn presses(&mut self, line: &EditLine) -> Option<Vec<Keys>> {
+        let common = (self.codes.iter().zip(&line.before))
+            .take_while(|(a, b)| a == b)
+            .count();
+        let distance = self.codes.len() + line.before.len() - 2 * common;
+        let (_, fruitless) = *self.nearest.insert(match self.nearest {
+            Some((nearest, fruitless)) if distance >= nearest => (nearest, fruitless + 1),
+            _ => (distance, 0),
+        });
+        (fruitless < MOST_FRUITLESS).then(|| presses::towards(&self.codes, line))
     }
 
     /// Adds text, leaving out and reporting what cannot be typed.
@@ -131,6 +150,7 @@ impl Draft {
             self.codes = self.split(&names);
         }
         self.is_shown = false;
+        self.nearest = None;
     }
 
     fn split(&self, names: &Names) -> Vec<u8> {

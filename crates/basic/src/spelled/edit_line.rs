@@ -1,6 +1,6 @@
 //! The line being typed, as the editor keeps it in memory.
 
-use crate::charset::{self, CURSOR, NEWLINE, QUOTE, SPACE};
+use crate::charset::{CURSOR, LETTER_A, NEWLINE, QUOTE};
 use crate::image::Image;
 use crate::sysvars::FLAGX;
 use crate::token;
@@ -58,11 +58,10 @@ impl EditLine {
         }
     }
 
-    /// Whether the cursor is K, at which letters give commands. It is after any THEN, even one in
-    /// a string.
+    /// Whether the cursor is K, at which letters give commands. THEN makes it so, even in a
+    /// string, and it stays so through digits and punctuation.
     pub fn has_keyword_cursor(&self) -> bool {
-        let mut codes = self.before.iter().copied();
-        let last = codes.rfind(|&code| code != SPACE && !charset::is_digit(code));
-        !self.is_input && last.is_none_or(|code| code == token::THEN)
+        let last = self.before.iter().rfind(|&&code| code >= LETTER_A);
+        last.map_or(!self.is_input, |&code| code == token::THEN)
     }
 }

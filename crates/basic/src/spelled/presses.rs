@@ -9,6 +9,7 @@ pub const RIGHT: Keys = Keys::shifted(Key::Digit8);
 pub const RUBOUT: Keys = Keys::shifted(Key::Digit0);
 const GRAPHICS: Keys = Keys::shifted(Key::Digit9);
 const FUNCTION: Keys = Keys::shifted(Key::Enter);
+const TO: Keys = Keys::shifted(Key::Digit4);
 const THEN: Keys = Keys::shifted(Key::Digit3);
 
 /// The cursor at which some keys give a code.
@@ -52,7 +53,7 @@ pub fn towards(wanted: &[u8], line: &EditLine) -> Vec<Keys> {
     match (ways.next(), line.has_keyword_cursor()) {
         (None, _) => Vec::new(),
         (Some(Way::Either(keys)), _) | (Some(Way::Letter(keys)), false) => vec![keys],
-        (Some(Way::Letter(keys)), true) => by_way_of(Key::Period.into(), keys),
+        (Some(Way::Letter(keys)), true) => by_way_of(TO, keys),
         (Some(Way::Keyword(key)), true) => vec![key.into()],
         (Some(Way::Keyword(key)), false) => by_way_of(THEN, key.into()),
         (Some(Way::Function(key)), _) => vec![FUNCTION, key.into()],
