@@ -29,12 +29,16 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    List(commands::list::Args),
+    Convert(commands::convert::Args),
     Completions(commands::completions::Args),
 }
 
 impl Cli {
     pub fn run(self) -> Result<Outcome> {
         match self.command {
+            Some(Command::List(args)) => commands::list::run(&args),
+            Some(Command::Convert(args)) => commands::convert::run(&args),
             Some(Command::Completions(args)) => commands::completions::run(&args),
             None => anyhow::bail!("no command given; see zx81 --help"),
         }

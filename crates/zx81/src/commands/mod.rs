@@ -1,3 +1,6 @@
 //! One module a command. Each has its `Args` and a `run`.
 
+mod choice;
 pub mod completions;
+pub mod convert;
+pub mod list;

@@ -1,14 +1,18 @@
 //! Every file that the commands read or write goes through here, so that each gets the same
 //! limits, the same care for what is already on disk, and errors that name it.
 
+mod kind;
 mod names;
 mod open;
 mod read;
 mod save_folder;
+mod wav;
 mod write;
 
-pub use names::shown;
-pub use open::{Opened, TapeFile, open, open_tape};
+pub use kind::{Kind, extension};
+pub use names::{name_from_path, shown, stem_for, title};
+pub use open::{Contents, Opened, TapeFile, open, open_tape, read_contents};
 pub use read::{read, read_text};
 pub use save_folder::SaveFolder;
-pub use write::{print, refuse_overwrite, write, write_new, write_with};
+pub use wav::{write_signal, write_wav};
+pub use write::{is_same_file, print, refuse_overwrite, write, write_new, write_once, write_with};

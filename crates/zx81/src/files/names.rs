@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use zx81_basic::charset;
+use zx81_tape::{MAX_NAME_LEN, Program};
 
 /// Leaves room in a file name for a number and an extension.
 const MAX_STEM_LEN: usize = 200;
@@ -13,6 +14,14 @@ const DEVICES: [&str; 6] = ["AUX", "COM", "CON", "LPT", "NUL", "PRN"];
 /// A path for a message, with nothing in it that a terminal would obey.
 pub fn shown(path: &Path) -> String {
     path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}
+
+/// A program's name in quotes, for messages.
+pub fn title(program: &Program) -> String {
+    match &program.name[..] {
+        [] => "(no name)".into(),
+        name => format!("\"{}\"", charset::plain_text(name)),
+    }
 }
 
 /// The file name, less its extension, for a program's name.
@@ -54,6 +63,20 @@ pub fn stem_for(name: &[u8]) -> String {
     stem
 }
 
+/// A tape name for a program that has only its file's name: as much of it as a ZX81 can spell.
+pub fn name_from_path(path: &Path) -> Vec<u8> {
+    let stem = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace('_', " ");
+    let codes = stem.trim().chars().filter_map(charset::encode);
+    codes
+        .filter(|&code| code < 64 && code != charset::QUOTE)
+        .take(MAX_NAME_LEN)
+        .collect()
+}
+
 pub(super) fn numbered(stem: &str, number: u64, extension: &str) -> String {
     match number {
         1 => format!("{stem}.{extension}"),
@@ -61,10 +84,14 @@ pub(super) fn numbered(stem: &str, number: u64, extension: &str) -> String {
     }
 }
 
-/// The highest-numbered file of a series in `folder`, in any letter case, and its number.
-pub(super) fn newest(folder: &Path, stem: &str, extension: &str) -> Option<(u32, PathBuf)> {
+/// The files of a series in `folder`, in any letter case, each with its number.
+pub(super) fn series(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+) -> impl Iterator<Item = (u32, PathBuf)> {
     let (stem, ending) = (stem.to_uppercase(), format!(".{extension}").to_uppercase());
-    let number_of = |name: &str| match name
+    let number_of = move |name: &str| match name
         .to_uppercase()
         .strip_prefix(&stem)?
         .strip_suffix(&ending)?
@@ -72,10 +99,10 @@ pub(super) fn newest(folder: &Path, stem: &str, extension: &str) -> Option<(u32,
         "" => Some(1),
         suffix => suffix.strip_prefix('_')?.parse().ok(),
     };
-    let entries = fs::read_dir(folder).ok()?.flatten();
-    let series =
-        entries.filter_map(|entry| Some((number_of(entry.file_name().to_str()?)?, entry.path())));
-    series.filter(|(_, path)| path.is_file()).max()
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let numbered = entries
+        .filter_map(move |entry| Some((number_of(entry.file_name().to_str()?)?, entry.path())));
+    numbered.filter(|(_, path)| path.is_file())
 }
 
 #[cfg(test)]

@@ -1,13 +1,18 @@
 //! Opening any file that a user can name as FILE.
 
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use zx81_tape::{Program, Tape};
+use anyhow::{Context, Result, anyhow, bail};
+use indicatif::ProgressBar;
+use zx81_basic::listing;
+use zx81_tape::image::Format;
+use zx81_tape::{Piece, Program, Tape};
 
-use super::{read, shown};
-
-const SNAPSHOT_MAGIC: &[u8] = b"ZX81SNAP";
+use super::kind::{Kind, SIGNATURE_LEN};
+use super::read::{decode_text, read_limited};
+use super::shown;
 
 /// What a file turned out to hold.
 pub enum Opened {
@@ -22,16 +27,27 @@ pub struct TapeFile {
     pub warnings: Vec<String>,
 }
 
+/// A file's contents, before they are laid on a tape.
+pub enum Contents {
+    Pieces {
+        kind: Kind,
+        pieces: Vec<Piece>,
+        warnings: Vec<String>,
+    },
+    Snapshot(Vec<u8>),
+}
+
 /// Opens a tape, audio, listing or snapshot file, or a zip that holds one.
 pub fn open(path: &Path) -> Result<Opened> {
-    let bytes = read(path)?;
-    if bytes.starts_with(SNAPSHOT_MAGIC) {
-        return Ok(Opened::Snapshot(bytes));
-    }
-    let tape = Tape::from_programs(vec![Program::from_p(&bytes).with_context(|| shown(path))?]);
+    let (pieces, warnings) = match read_contents(path, &ProgressBar::hidden())? {
+        Contents::Snapshot(bytes) => return Ok(Opened::Snapshot(bytes)),
+        Contents::Pieces {
+            pieces, warnings, ..
+        } => (pieces, warnings),
+    };
     Ok(Opened::Tape(TapeFile {
-        tape,
-        warnings: Vec::new(),
+        tape: Tape::from_pieces(pieces),
+        warnings,
     }))
 }
 
@@ -40,5 +56,72 @@ pub fn open_tape(path: &Path) -> Result<TapeFile> {
     match open(path)? {
         Opened::Tape(file) => Ok(file),
         Opened::Snapshot(_) => bail!("{}: this is a snapshot, not a tape", shown(path)),
+    }
+}
+
+/// Reads a file of any kind. `progress` follows the bytes of audio.
+pub fn read_contents(path: &Path, progress: &ProgressBar) -> Result<Contents> {
+    let name = shown(path);
+    let named = || name.clone();
+    let mut file = File::open(path).with_context(named)?;
+    let start = read_start(&mut file).with_context(named)?;
+    match Kind::of(path, &start).with_context(named)? {
+        kind => parse(
+            kind,
+            read_limited(Cursor::new(start).chain(file)).with_context(named)?,
+            &name,
+        ),
+    }
+}
+
+pub(super) fn read_start(source: impl Read) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    source.take(SIGNATURE_LEN).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// Parses anything but audio and archives. `name` is for errors.
+pub(super) fn parse(kind: Option<Kind>, bytes: Vec<u8>, name: &str) -> Result<Contents> {
+    let kind = match kind {
+        Some(kind) => kind,
+        None => guess_kind(&bytes).with_context(|| name.to_owned())?,
+    };
+    let pieces = match kind {
+        Kind::Image(format) => read_image(format, &bytes).with_context(|| name.to_owned())?,
+        Kind::Listing => {
+            let bytes = listing::tokenise(&decode_text(&bytes))
+                .map_err(|error| anyhow!("{name}:{error}"))?;
+            vec![Piece::Program(Program {
+                name: Vec::new(),
+                bytes,
+            })]
+        }
+        Kind::Snapshot => return Ok(Contents::Snapshot(bytes)),
+        Kind::Audio | Kind::Zip => bail!("{name}: {} cannot be opened here", kind.describe()),
+    };
+    Ok(Contents::Pieces {
+        kind,
+        pieces,
+        warnings: Vec::new(),
+    })
+}
+
+fn read_image(format: Format, bytes: &[u8]) -> Result<Vec<Piece>> {
+    format.read(bytes).map_err(|error| match guess_kind(bytes) {
+        Ok(found @ Kind::Image(_)) => Kind::Image(format).mislabels(found),
+        _ => error.into(),
+    })
+}
+
+/// For a file with neither a known extension nor a signature.
+fn guess_kind(bytes: &[u8]) -> Result<Kind> {
+    match (Format::P.read(bytes), Format::P81.read(bytes)) {
+        (Ok(_), _) => Ok(Kind::Image(Format::P)),
+        (_, Ok(_)) => Ok(Kind::Image(Format::P81)),
+        _ if !decode_text(bytes).contains('\0') => Ok(Kind::Listing),
+        (Err(zx81_tape::Error::NotAProgram), _) => {
+            bail!("not a tape (.p, .81, .p81, .t81, .tzx), audio, a listing, a snapshot or a zip")
+        }
+        (Err(error), _) => Err(error.into()),
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::shown;
 
 /// The most that any file but audio may hold.
-const MAX_FILE_MB: u64 = 64;
+pub(super) const MAX_FILE_MB: u64 = 64;
 
 /// Reads a file that is not audio.
 pub fn read(path: &Path) -> Result<Vec<u8>> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use zx81_tape::Program;
 
-use super::names::{newest, stem_for};
+use super::names::{series, stem_for};
 use super::write::folder_of;
 use super::{open_tape, write_new};
 
@@ -69,7 +69,7 @@ impl SaveFolder {
         let found = folders.find_map(|folder| {
             wanted
                 .iter()
-                .find_map(|(stem, extension)| newest(folder, stem, extension))
+                .find_map(|(stem, extension)| series(folder, stem, extension).max())
         });
         found.map(|(_, path)| path)
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use super::shown;
+use super::names::{numbered, series, shown};
 
 /// Writes results to standard output. Unlike `print!`, a failure is an error and not a panic.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -23,15 +23,20 @@ pub fn refuse_overwrite(
     output: &Path,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    // Comparing opens both files, which would block on a pipe.
-    let is_output =
-        |input: &Path| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
     ensure!(
-        !output.is_file() || !inputs.into_iter().any(|input| is_output(input.as_ref())),
+        !inputs
+            .into_iter()
+            .any(|input| is_same_file(input.as_ref(), output)),
         "{}: this file is also an input, so it is not overwritten; choose another name",
         shown(output)
     );
     Ok(())
+}
+
+/// Whether two paths lead to one ordinary file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    // Comparing opens both, which would block on a pipe.
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// Creates or replaces a file, all at once.
@@ -72,11 +77,12 @@ pub fn write_new(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> Re
         let mut draft = draft_in(folder)?;
         draft.as_file().write_all(bytes)?;
         draft.as_file().sync_all()?;
-        let mut number = super::names::newest(folder, stem, extension)
+        let mut number = series(folder, stem, extension)
+            .max()
             .map_or(0, |(number, _)| u64::from(number));
         loop {
             number += 1;
-            let path = folder.join(super::names::numbered(stem, number, extension));
+            let path = folder.join(numbered(stem, number, extension));
             match draft.persist_noclobber(&path) {
                 Ok(_) => return Ok(path),
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => draft = taken.file,
@@ -90,6 +96,15 @@ pub fn write_new(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> Re
             shown(&folder.join(format!("{stem}.{extension}")))
         )
     })
+}
+
+/// As [`write_new`], unless a file of the series already holds these bytes.
+pub fn write_once(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let holds_them = |(_, path): &(u32, PathBuf)| super::read(path).is_ok_and(|held| held == bytes);
+    match series(folder, stem, extension).filter(holds_them).min() {
+        Some((_, path)) => Ok(path),
+        None => write_new(folder, stem, extension, bytes),
+    }
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -1,0 +1,63 @@
+//! What the commands that read a tape share: choosing a program, and reporting damage.
+
+use std::path::Path;
+use std::slice;
+
+use anyhow::{Context, Result};
+use zx81_basic::charset;
+use zx81_tape::{Program, Tape};
+
+use crate::Outcome;
+use crate::files::{shown, title};
+
+#[derive(clap::Args)]
+pub struct Choice {
+    /// Only this program of the tape: its number, from 1, or its name
+    #[arg(long, value_name = "NUMBER|NAME")]
+    program: Option<String>,
+}
+
+impl Choice {
+    pub fn is_made(&self) -> bool {
+        self.program.is_some()
+    }
+
+    /// The chosen program, or all of them.
+    pub fn programs<'a>(&self, tape: &'a Tape, file: &Path) -> Result<&'a [Program]> {
+        let programs = tape.programs();
+        let Some(wanted) = &self.program else {
+            return Ok(programs);
+        };
+        let by_number = wanted
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| programs.get(number.checked_sub(1)?));
+        let by_name = || {
+            programs
+                .iter()
+                .find(|program| charset::plain_text(&program.name).eq_ignore_ascii_case(wanted))
+        };
+        by_number
+            .or_else(by_name)
+            .map(slice::from_ref)
+            .with_context(|| {
+                let held: Vec<_> = (1..)
+                    .zip(programs)
+                    .map(|(number, program)| format!("{number} {}", title(program)))
+                    .collect();
+                format!(
+                    "{}: there is no program {wanted:?}; the tape holds {}",
+                    shown(file),
+                    held.join(", ")
+                )
+            })
+    }
+}
+
+/// Prints what is doubtful or damaged, any of which makes the command fail.
+pub fn warn(warnings: &[String]) -> Outcome {
+    for warning in warnings {
+        eprintln!("zx81: {warning}");
+    }
+    Outcome::success_if(warnings.is_empty())
+}
