@@ -151,7 +151,7 @@ impl Key {
             Digit1 => 1, Digit2 => 2, Digit3 => INVERSE + 7, Digit4 => 4,
             Digit5 => 5, Digit6 => INVERSE + 3, Digit7 => 3, Digit8 => INVERSE + 5,
             Q => INVERSE + 1, W => INVERSE + 2, E => 7, R => INVERSE + 4, T => 6, Y => INVERSE + 6,
-            A => 8, S => 10, D => 9, F => INVERSE + 9, G => INVERSE + 10, H => INVERSE + 8,
+            A => 8, S => 10, D => 9, F => INVERSE + 10, G => INVERSE + 9, H => INVERSE + 8,
             _ => return None,
         })
     }
