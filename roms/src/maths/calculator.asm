@@ -77,7 +77,8 @@ entry_below:	ld d,h
 		dw op_not, push_number, op_mod, op_jump
 		dw op_literal, op_loop, op_lt0, op_gt0				; 30
 		dw op_end, op_angle, op_trunc, op_from_berg
-		dw op_scale, op_return						; 38
+		dw op_scale, op_return, op_double, op_square			; 38
+		dw op_stretch
 operation_groups:
 		dw op_series, op_constant, op_store, op_recall			; 80 A0 C0 E0
 

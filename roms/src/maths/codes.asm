@@ -37,7 +37,10 @@ c_lt0		equ 32h
 c_gt0		equ 33h
 c_end		equ 34h
 c_trunc		equ 36h
-c_return	equ 39h		; ours alone: c_end, then RET
+c_return	equ 39h		; c_end, then RET; this and the next three are ours alone
+c_double	equ 3Ah
+c_square	equ 3Bh
+c_stretch	equ 3Ch		; x -> 2x - 1
 c_series	equ 80h		; + the number of packed coefficients that follow
 c_zero		equ 0A0h
 c_one		equ 0A1h

@@ -100,12 +100,11 @@ trunc_mask:	scf
 		db c_trunc, c_return
 int_negative:	db c_dup, c_trunc, c_store+0, c_lt, c_neg, c_recall+0, c_add, c_return
 
-; n m -> n - m * q, q, where q = INT (n / m). As on the Sinclair ROM, the
-; remainder is wrong when n / m is negative, because INT overwrites memory 0.
+; n m -> n - m * q, q, where q = INT (n / m).
 		PINNED op_mod, 1C37h
 		rst 28h
-		db c_store+0, c_drop, c_dup, c_recall+0, c_div, c_int
-		db c_recall+0, c_swap, c_store+0, c_mul, c_sub, c_recall+0, c_return
+		db c_store+0, c_swap, c_dup, c_recall+0, c_div, c_int, c_store+0, c_drop
+		db c_swap, c_recall+0, c_mul, c_sub, c_recall+0, c_return
 
 ; SEED becomes (75 * SEED + 74) mod 65537, and RND is that over 65536.
 		PIECE push_rnd

@@ -5,8 +5,7 @@
 		PIECE op_exp
 		rst 28h
 		db c_literal, 0F1h, 38h, 0AAh, 3Bh, 29h		; 1 / LN 2
-		db c_mul, c_dup, c_int, c_store+0, c_sub, c_recall+0, c_swap
-		db c_dup, c_add, c_one, c_sub
+		db c_mul, c_dup, c_int, c_store+0, c_sub, c_recall+0, c_swap, c_stretch
 		db c_series+8
 		db 13h, 36h				; 1.32e-09
 		db 58h, 65h, 66h			; 5.3411e-08

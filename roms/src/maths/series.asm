@@ -8,7 +8,7 @@
 		sub c_series
 		push af
 		rst 28h
-		db c_dup, c_add, c_store+0, c_drop, c_zero, c_store+1, c_end
+		db c_double, c_store+0, c_drop, c_zero, c_store+1, c_end
 		pop bc
 series_term:	push bc			; b(k+1) is on the stack, b(k+2) in memory 1
 		rst 28h
@@ -21,3 +21,18 @@ series_term:	push bc			; b(k+1) is on the stack, b(k+2) in memory 1
 		djnz series_term
 		rst 28h
 		db c_recall+2, c_sub, c_return
+
+; Takes the range 0 to 1 to a series' range, -1 to 1.
+		PIECE op_stretch
+		rst 28h
+		db c_double, c_one, c_sub, c_return
+
+		PIECE op_square
+		rst 28h
+		db c_dup, c_mul, c_return
+
+; Only for numbers too small to overflow.
+		PIECE op_double
+		ret z
+		inc (hl)
+		ret

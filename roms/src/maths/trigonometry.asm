@@ -2,10 +2,11 @@
 
 ; Replaces an angle by the same in right angles, from -2 to 2.
 		PIECE right_angles
+		LONG_DELAY 12000
 		rst 28h
 		db c_literal, 0EEh, 22h, 0F9h, 83h, 6Eh		; 1 / (2 pi)
-		db c_mul, c_dup, c_half, c_add, c_int, c_sub
-		db c_dup, c_add, c_dup, c_add, c_return
+		db c_mul, c_dup, c_half, c_add, c_int, c_sub	; less the whole turns
+		db c_double, c_double, c_return
 
 ; Replaces x by the w from -1 to 1 for which SIN (w * pi/2) = SIN x.
 		PIECE op_angle
@@ -26,7 +27,7 @@ sine:		call reflect_angle
 
 ; SIN (w * pi/2) / w, as a series in 2 w^2 - 1.
 		rst 28h
-		db c_dup, c_dup, c_mul, c_dup, c_add, c_one, c_sub
+		db c_dup, c_square, c_stretch
 		db c_series+6
 		db 14h, 0E6h				; -3.35e-09
 		db 5Ch, 1Fh, 0Bh			; 5.9248e-07
@@ -51,7 +52,7 @@ sine:		call reflect_angle
 
 ; ATN w / w, as a series in 2 w^2 - 1.
 small_atn:	rst 28h
-		db c_dup, c_dup, c_mul, c_dup, c_add, c_one, c_sub
+		db c_dup, c_square, c_stretch
 		db c_series+12
 		db 10h, 0B2h				; -1.62e-10
 		db 13h, 0Eh				; 1.03e-09
@@ -70,8 +71,8 @@ small_atn:	rst 28h
 ; By the half angle: ASN x = 2 ATN (x / (1 + SQR (1 - x^2))).
 		PIECE op_asn
 		rst 28h
-		db c_dup, c_dup, c_mul, c_one, c_sub, c_neg, c_sqr, c_one, c_add, c_div
-		db c_atn, c_dup, c_add, c_return
+		db c_dup, c_square, c_one, c_sub, c_neg, c_sqr, c_one, c_add, c_div
+		db c_atn, c_double, c_return
 
 		PIECE op_acs
 		rst 28h
