@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use zx81_basic::charset::{INVERSE, QUOTE};
-use zx81_basic::sysvars::{STKBOT, VARS, VERSN};
+use zx81_basic::sysvars::{PPC, STKBOT, VARS, VERSN};
 use zx81_tape::{MAX_NAME_LEN, Program, Tape};
 use zx81_ula::CLOCK_HZ;
 
@@ -165,7 +165,7 @@ impl Machine {
             Vec::new()
         };
         let mut from_frame = self.frames();
-        if !name.is_empty() {
+        if !name.is_empty() && !self.is_next_part(&name) {
             self.board.events.push(Event::Wanted(name.clone()));
             from_frame += 2;
         }
@@ -177,6 +177,17 @@ impl Machine {
             reported: false,
             offered: None,
         });
+    }
+
+    /// Whether a running program asks for the next one on its own tape, which no file may stand in for.
+    fn is_next_part(&self, name: &[u8]) -> bool {
+        let is_typed_command = self.peek_word(PPC) >= 0x8000;
+        let next = self
+            .deck()
+            .tape()
+            .programs()
+            .get(self.deck().next_program());
+        !is_typed_command && next.is_some_and(|next| next.name == name)
     }
 
     fn is_name_in_high_memory(&self, address: u16) -> bool {

@@ -2,6 +2,7 @@
 
 use zx81_basic::charset::NEWLINE;
 use zx81_basic::sysvars::{D_FILE, E_LINE, VARS};
+use zx81_basic::variables;
 
 use super::{Reel, foreign};
 use crate::program::{SYSTEM_VARIABLES_LEN, name_len};
@@ -67,7 +68,12 @@ fn read_memory(memory: &[u8]) -> Result<Program, Error> {
         });
     }
     let has_display = offset_in(D_FILE).and_then(|offset| memory.get(offset)) == Some(&NEWLINE);
-    let is_sound = pointers.is_sorted() && (has_display || memory[0] == 0);
+    let signs = [
+        has_display,
+        memory[0] == 0,
+        program.bytes.last() == Some(&variables::END),
+    ];
+    let is_sound = pointers.is_sorted() && signs.into_iter().filter(|&sign| sign).count() >= 2;
     if is_sound || memory.len() <= program.bytes.len() + MAX_PADDING {
         Ok(program)
     } else {

@@ -42,7 +42,10 @@ impl SaveFolder {
         let Some(path) = self.find_file(name) else {
             return Ok(None);
         };
-        let found = open_tape(&path)?.tape.programs().first().cloned();
+        let tape = open_tape(&path)?.tape;
+        // A loader often has the name of the program that follows it.
+        let named = tape.programs().iter().rfind(|program| program.name == name);
+        let found = named.or(tape.programs().first()).cloned();
         Ok(found.map(|program| Program {
             name: name.into(),
             ..program
