@@ -7,7 +7,7 @@
 
 		PIECE op_sub
 		call op_neg
-op_add:		call pop_right
+op_add:		call op_drop
 		ex de,hl
 		cp (hl)
 		ex de,hl
@@ -47,7 +47,9 @@ aligned:	ld a,0			; the guard byte
 		bit 7,b
 		exx
 		jr nz,signs_differ
-		call add_mantissas
+		adc hl,de
+		exx
+		adc hl,de
 		jr nc,sum_ready
 		rr h
 		rr l
@@ -81,7 +83,7 @@ sum_ready:	pop de
 sum_signed:	jp normalise
 
 		PIECE op_mul
-		call pop_right
+		call op_drop
 		ret z
 		ld a,(de)
 		and a
@@ -116,14 +118,12 @@ multiply_shift:	rr h
 		jr nz,multiply_bit
 		exx
 		ld a,b
-		exx
-		pop bc
-		jp normalise
+		jp normalise_product
 
 ; Only 33 quotient bits are found. When the first is 0 none is left to round by,
 ; which is why .5 is read as a little under a half.
 		PIECE op_div
-		call pop_right
+		call op_drop
 		ld a,(de)
 		neg
 		jp z,too_big
@@ -168,17 +168,9 @@ divide_next:	ccf
 		exx
 		ld h,b
 		ld l,c
-		exx
-		pop bc
-		jp normalise
+		jp normalise_product
 
-; These two take carry in, start in the low bank and end in the high.
-		PIECE add_mantissas
-		adc hl,de
-		exx
-		adc hl,de
-		ret
-
+; Takes a borrow in; starts in the low bank and ends in the high.
 		PIECE subtract_mantissas
 		sbc hl,de
 		exx
@@ -232,10 +224,14 @@ load_mantissa:	ld d,(hl)
 		pop de
 		ret
 
+; The same as normalise, from the low bank and with BC on the machine stack.
+		PIECE normalise_product
+		exx
+		pop bc
+
 ; Normalises the result, rounds it by the guard byte A, pushes it and restores
 ; HL'. Starts in the high bank; returns as `top` does.
-		PIECE normalise
-		ld d,33
+normalise:	ld d,33
 normalise_bit:	bit 7,h
 		jr nz,round
 		add a,a

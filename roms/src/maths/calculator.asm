@@ -49,6 +49,9 @@ calc_look_up:	ld e,a
 ; bit 7 of C = its sign. Keeps B.
 top:		ld hl,(STKEND)
 
+; Pops the entry at HL, which DE is left pointing to. Returns as `top` does.
+op_drop:	ld (STKEND),hl
+
 ; As `top`, for the entry that ends at HL.
 entry_below:	ld d,h
 		ld e,l

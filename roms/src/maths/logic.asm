@@ -1,14 +1,14 @@
 ; Comparisons, AND, OR and NOT.
 
 		PIECE op_or
-		call pop_right
+		call op_drop
 		ld a,(de)
 		add a,0FFh
 		ret nc
 put_truth:	jp put_carry
 
 ; Also serves strings: five zeros are an empty one.
-op_and:		call pop_right
+op_and:		call op_drop
 		ld a,(de)
 		and a
 		ret nz

@@ -17,14 +17,13 @@
 		ret
 
 		PIECE op_constant
-		ld a,b			; the later constants take longer
-		and 7
-		inc a
-		ld hl,constants
 		push bc
+		ld a,b			; the later constants take longer
+		sub c_zero-1
 		ld b,a
 		call mark_time
 		pop bc
+		ld hl,constants
 		jr push_indexed
 op_recall:	ld hl,(MEM)
 push_indexed:	call index_by_code
@@ -90,15 +89,6 @@ swap_byte:	ld a,(de)
 		pop bc
 		ret
 
-		PIECE op_drop
-		ld (STKEND),hl
-		ret
-
-; Pops the entry at HL. DE = it; the rest is as from `top`.
-		PIECE pop_right
-		ld (STKEND),hl
-		jp entry_below
-
 ; Pushes 0, and returns as `top` does.
 		PIECE push_zero
 		call room_for_entry
@@ -127,7 +117,7 @@ put_aedcb:	ld (hl),a
 		inc hl
 		ld (hl),b
 		inc hl
-		jp pop_right
+		jp op_drop
 
 ; Pushes A, E, D, C, B; for a string, DE = address and BC = length. Keeps BC, DE.
 		PIECE push_aedcb

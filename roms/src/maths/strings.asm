@@ -54,14 +54,7 @@ chr_out_of_range:
 		add hl,bc
 		dec hl
 		ld (hl),76h
-		exx
-		push hl
-		exx
-		call eval_text
-		exx
-		pop hl
-		exx
-		ret
+		jp eval_text
 
 		PIECE pop_to_workspace
 		call stk_fetch
