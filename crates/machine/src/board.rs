@@ -3,6 +3,7 @@
 use zx81_basic::sysvars::PPC;
 use zx81_ula::Ula;
 
+use crate::bus::HeldWrites;
 use crate::memory::{Memory, SIZE};
 use crate::{Config, Deck, Event, Ram, Rom};
 
@@ -21,6 +22,8 @@ pub(crate) struct Board {
     pub last_address: u16,
     /// Opcode fetches from here up go to the ULA.
     pub display_start: u16,
+    /// An instruction that starts below this address ends below `display_start`.
+    pub burst_end: u16,
     pub keys: u64,
     pub config: Config,
     pub ula: Ula,
@@ -28,20 +31,19 @@ pub(crate) struct Board {
     pub events: Vec<Event>,
     watching_lines: bool,
     pub line_started: bool,
+    pub held_writes: HeldWrites,
     pub memory: Memory,
 }
 
 impl Board {
     pub fn new(config: Config, rom: &Rom, ram: &[u8; SIZE]) -> Self {
+        let display_start = if config.ram >= Ram::K32 { 0xC000 } else { 0x8000 };
         Self {
             now: 0,
             stop_at: 0,
             last_address: 0,
-            display_start: if config.ram >= Ram::K32 {
-                0xC000
-            } else {
-                0x8000
-            },
+            display_start,
+ burst_end: display_start - 3,
             keys: 0,
             config,
             ula: Ula::new(config.model.standard()),
@@ -49,6 +51,7 @@ impl Board {
             events: Vec::new(),
             watching_lines: false,
             line_started: false,
+            held_writes: HeldWrites::default(),
             memory: Memory::new(&config, rom.image(), ram),
         }
     }

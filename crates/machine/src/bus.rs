@@ -1,4 +1,4 @@
-//! The two ways the CPU is wired to the board: in full, and stripped down for quiet stretches.
+//! The two ways the CPU is wired to the board: in full, and stripped down for bursts.
 
 use zx81_ula::is_displayed;
 use zx81_z80::Bus;
@@ -7,7 +7,7 @@ use crate::board::Board;
 use crate::video::display_address;
 
 /// How far into each kind of cycle WAIT is sampled, rounded down.
-const MEMORY_WAIT: u64 = 1;
+pub(crate) const MEMORY_WAIT: u64 = 1;
 const PORT_WAIT: u64 = 2;
 /// The data bus when nothing drives it.
 const FLOATING: u8 = 0xFF;
@@ -57,9 +57,7 @@ impl Bus for Board {
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.wait(MEMORY_WAIT);
-        if !self.memory.try_write(address, value) {
-            self.write_special(address, value);
-        }
+        zx81_z80::Memory::write(self, address, value);
         self.end_cycle(3, address);
     }
 
@@ -98,61 +96,52 @@ impl Bus for Board {
     }
 }
 
-/// The board while no WAIT, interrupt or display fetch can happen: only memory and a clock.
-pub(crate) struct QuietBus<'a> {
-    pub board: &'a mut Board,
-    pub now: u64,
-    /// No instruction may start from this time on.
-    pub until: u64,
+/// Only memory, for the stretches in which no interrupt or display fetch can happen.
+impl zx81_z80::Memory for Board {
+    #[inline(always)]
+    fn read(&self, address: u16) -> u8 {
+        self.memory.read(address)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) -> bool {
+        let is_ordinary = self.memory.try_write(address, value);
+        if !is_ordinary {
+            self.held_writes.hold(address, value);
+        }
+        is_ordinary
+    }
+
+    #[inline(always)]
+    fn may_execute(&self, address: u16) -> bool {
+        address < self.burst_end
+    }
 }
 
-impl Bus for QuietBus<'_> {
-    #[inline(always)]
-    fn fetch(&mut self, address: u16, _refresh: u16) -> u8 {
-        self.now += 4;
-        self.board.memory.read(address)
-    }
+/// Writes to anything but ordinary RAM, held until the instruction ends so that no call has to be
+/// made from within it. An instruction writes at most twice, and reads nothing after that.
+#[derive(Clone, Default)]
+pub(crate) struct HeldWrites {
+    writes: [(u16, u8); 2],
+    count: u8,
+}
 
+impl HeldWrites {
     #[inline(always)]
-    fn read(&mut self, address: u16) -> u8 {
-        self.now += 3;
-        self.board.memory.read(address)
+    fn hold(&mut self, address: u16, value: u8) {
+        self.writes[usize::from(self.count & 1)] = (address, value);
+        self.count += 1;
     }
+}
 
+impl Board {
     #[inline(always)]
-    fn write(&mut self, address: u16, value: u8) {
-        if !self.board.memory.try_write(address, value) {
-            self.board.now = self.now;
-            self.board.write_special(address, value);
-            self.until = self.until.min(self.board.stop_at);
+    pub fn release_writes(&mut self) {
+        if self.held_writes.count != 0 {
+            let HeldWrites { writes, count } = std::mem::take(&mut self.held_writes);
+            for &(address, value) in &writes[..count.into()] {
+                self.write_special(address, value);
+            }
         }
-        self.now += 3;
-    }
-
-    #[inline(always)]
-    fn input(&mut self, port: u16) -> u8 {
-        self.board.now = self.now;
-        let value = self.board.input(port);
-        self.until = self.until.min(self.board.stop_at);
-        self.now += 4;
-        value
-    }
-
-    #[inline(always)]
-    fn output(&mut self, port: u16, value: u8) {
-        self.board.now = self.now;
-        self.board.output(port, value);
-        // The NMI generator may have been switched.
-        self.until = 0;
-        self.now += 4;
-    }
-
-    #[inline(always)]
-    fn idle(&mut self, t_states: u8) {
-        self.now += u64::from(t_states);
-    }
-
-    fn acknowledge_interrupt(&mut self, _address: u16, _refresh: u16) -> u8 {
-        unreachable!("interrupts are taken on the full bus")
     }
 }

@@ -7,7 +7,7 @@ pub(crate) const SIZE: usize = 0x10000;
 const BLOCK: usize = 1024;
 const BLOCKS: usize = SIZE / BLOCK;
 /// In [`Memory::twins`], a page whose writes need more than two stores.
-const SPECIAL: u8 = 1;
+const SPECIAL: u16 = 1;
 
 /// What answers at an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +36,9 @@ pub(crate) fn chip_at(config: &Config, address: u16) -> Chip {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Memory {
     bytes: [u8; SIZE],
-    /// For each 256-byte page of RAM with at most one mirror, what to XOR with its high address byte
+    /// For each 256-byte page of RAM with at most one mirror, what to XOR with an address
     /// to reach that mirror. Otherwise [`SPECIAL`].
-    twins: [u8; 256],
+    twins: [u16; 256],
     /// For each block of RAM, the set of blocks that show it.
     mirrors: [u64; BLOCKS],
 }
@@ -74,7 +74,7 @@ impl Memory {
             let block = page * 256 / BLOCK;
             *twin = match self.mirrors[block] ^ 1 << block {
                 0 => 0,
-                others if others == 1 << (block ^ (BLOCKS / 2)) => 0x80,
+                others if others == 1 << (block ^ (BLOCKS / 2)) => 0x8000,
                 _ => SPECIAL,
             };
         }
@@ -105,7 +105,7 @@ impl Memory {
             return false;
         }
         self.bytes[usize::from(address)] = value;
-        self.bytes[usize::from(address ^ u16::from(twin) << 8)] = value;
+        self.bytes[usize::from(address ^ twin)] = value;
         true
     }
 

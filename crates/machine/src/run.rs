@@ -2,17 +2,15 @@
 //! which follows from the state of the hardware alone.
 
 use zx81_ula::{CELL, is_displayed};
-use zx81_z80::Cpu;
+use zx81_z80::{Cpu, LONGEST_BURST, Memory};
 
 use crate::board::Board;
-use crate::bus::QuietBus;
+use crate::bus::MEMORY_WAIT;
 use crate::video::display_address;
 
-/// T-states in the longest instruction, and bytes.
-const LONGEST_TIME: u64 = 23;
-const LONGEST_BYTES: u16 = 4;
 /// The address line that is wired to INT, which is active low.
 const A6: u16 = 0x40;
+const HALT: u8 = 0x76;
 
 /// One instruction, and the response to any interrupt that follows it.
 pub(crate) fn step(cpu: &mut Cpu, board: &mut Board) {
@@ -28,9 +26,9 @@ pub(crate) fn run(cpu: &mut Cpu, board: &mut Board) {
         } else if !cpu.is_running() {
             false
         } else if cpu.registers.pc >= board.display_start {
-            skip_forced_nops(cpu, board)
+            skip_display(cpu, board)
         } else {
-            run_quietly(cpu, board)
+            burst(cpu, board)
         };
         if !took_short_cut {
             execute_one(cpu, board);
@@ -42,14 +40,17 @@ pub(crate) fn run(cpu: &mut Cpu, board: &mut Board) {
 #[inline(never)]
 fn execute_one(cpu: &mut Cpu, board: &mut Board) {
     cpu.step(board);
+    board.release_writes();
 }
 
 #[inline(always)]
 fn take_interrupt(cpu: &mut Cpu, board: &mut Board) {
     if board.now >= board.ula.nmi_due() && cpu.accepts_nmi() {
         cpu.nmi(board);
+        board.release_writes();
     } else if board.last_address & A6 == 0 && cpu.accepts_interrupt() {
         cpu.interrupt(board);
+        board.release_writes();
     }
 }
 
@@ -57,21 +58,23 @@ fn refresh_address(cpu: &Cpu) -> u16 {
     u16::from_be_bytes([cpu.registers.i, cpu.r()])
 }
 
+/// T-states, at least one, until the loop must stop or an NMI is due.
+#[inline(always)]
+fn time_until_event(board: &Board) -> u64 {
+    let until = board.stop_at.min(board.ula.nmi_due());
+    until.saturating_sub(board.now).clamp(1, LONGEST_BURST.into())
+}
+
 /// How many NOPs, at least one, run before the loop must stop or an interrupt is taken.
 #[inline(always)]
-fn nops_until_event(cpu: &Cpu, board: &Board) -> u64 {
-    let until = board.stop_at.min(board.ula.nmi_due());
-    let count = until.saturating_sub(board.now).div_ceil(CELL).max(1);
+fn nops_until_event(cpu: &Cpu, board: &Board) -> u16 {
+    let count = time_until_event(board).div_ceil(CELL) as u16;
     if !cpu.registers.iff1 {
         return count;
     }
     // R counts up to its wrap, and the fetch after that has A6 low.
-    let r = u64::from(cpu.r() & 0x7F);
-    count.min(if r & u64::from(A6) == 0 {
-        1
-    } else {
-        0x80 - r + 1
-    })
+    let r = u16::from(cpu.r() & 0x7F);
+    count.min(if r & A6 == 0 { 1 } else { 0x80 - r + 1 })
 }
 
 #[inline(always)]
@@ -84,69 +87,61 @@ fn pass_nops(cpu: &mut Cpu, board: &mut Board, count: u16) {
 
 #[inline(always)]
 fn skip_halt(cpu: &mut Cpu, board: &mut Board) -> bool {
-    let count = nops_until_event(cpu, board).min(u16::MAX.into());
-    pass_nops(cpu, board, count as u16);
+    pass_nops(cpu, board, nops_until_event(cpu, board));
     true
 }
 
+/// Passes a run of forced NOPs, and a HALT that ends it.
 #[inline(always)]
-fn skip_forced_nops(cpu: &mut Cpu, board: &mut Board) -> bool {
-    let address = cpu.registers.pc;
-    let start = usize::from(display_address(address));
+fn skip_display(cpu: &mut Cpu, board: &mut Board) -> bool {
     // With the generator on, WAIT can fall between any two cells.
-    if board.ula.is_generator_on() || !is_displayed(board.memory.bytes()[start]) {
+    if board.ula.is_generator_on() {
         return false;
     }
+    let address = cpu.registers.pc;
+    let before_next_16k = 0x4000 - address % 0x4000;
+    let before_event = nops_until_event(cpu, board);
     let (row, before_hsync) = board.ula.begin_cells(board.now);
-    let before_next_16k = 0x4000 - u64::from(address % 0x4000);
-    let most = nops_until_event(cpu, board)
-        .min(before_hsync)
-        .min(before_next_16k);
-    let count = count_displayed(&board.memory.bytes()[start..][..most as usize]);
-    board.show_cells(address, count, refresh_address(cpu), row);
-    pass_nops(cpu, board, count as u16);
-    true
+    let most = before_event.min(before_hsync as u16).min(before_next_16k);
+    let bytes = &board.memory.bytes()[display_address(address).into()..][..most.into()];
+    let cells = count_displayed(bytes);
+    let halts = bytes.get(cells) == Some(&HALT);
+    if cells != 0 {
+        board.show_cells(address, cells, refresh_address(cpu), row);
+    }
+    if halts {
+        cpu.skip_nops(cells as u16);
+        board.now += CELL * cells as u64;
+        cpu.halt_at_next_fetch();
+        pass_nops(cpu, board, before_event - cells as u16);
+    } else if cells != 0 {
+        pass_nops(cpu, board, cells as u16);
+    }
+    halts || cells != 0
 }
 
 /// How many bytes at the start of `bytes` are displayed.
 #[inline(always)]
 fn count_displayed(bytes: &[u8]) -> usize {
-    let merged = |group: &[u8; 8]| u64::from_ne_bytes(*group) & u64::from_ne_bytes([0x40; 8]);
-    let whole = 8 * bytes
-        .as_chunks()
-        .0
-        .iter()
-        .take_while(|group| merged(group) == 0)
-        .count();
-    whole
-        + bytes[whole..]
-            .iter()
-            .take_while(|&&byte| is_displayed(byte))
-            .count()
+    let executed = |group: &[u8; 8]| u64::from_ne_bytes(*group) & u64::from_ne_bytes([0x40; 8]);
+    let whole = 8 * bytes.as_chunks().0.iter().take_while(|group| executed(group) == 0).count();
+    whole + bytes[whole..].iter().take_while(|&&byte| is_displayed(byte)).count()
 }
 
-/// Runs ordinary code, for as long as nothing else in the machine can affect it.
+/// Runs ordinary code up to the next NMI. Only the last instruction can meet WAIT, and since that
+/// changes nothing but the time, it is added afterwards.
 #[inline(always)]
-fn run_quietly(cpu: &mut Cpu, board: &mut Board) -> bool {
-    let undisturbed = board
-        .ula
-        .undisturbed_until(board.now)
-        .saturating_sub(LONGEST_TIME);
-    let code_end = board.display_start - LONGEST_BYTES;
-    let possible = !cpu.registers.iff1 && board.now < undisturbed && cpu.registers.pc < code_end;
-    if possible {
-        run_on_quiet_bus(cpu, board, undisturbed.min(board.stop_at), code_end);
+fn burst(cpu: &mut Cpu, board: &mut Board) -> bool {
+    if cpu.registers.iff1 || board.now >= board.ula.nmi_due() || !board.may_execute(cpu.registers.pc) {
+        return false;
     }
-    possible
-}
-
-#[inline(never)]
-fn run_on_quiet_bus(cpu: &mut Cpu, board: &mut Board, until: u64, code_end: u16) {
-    let mut bus = QuietBus {
-        now: board.now,
-        until,
-        board,
-    };
-    cpu.run(&mut bus, |bus, pc| bus.now < bus.until && pc < code_end);
-    bus.board.now = bus.now;
+    let given = time_until_event(board);
+    let burst = cpu.burst(board, given as u32);
+    board.now = (board.now + given).wrapping_add_signed((-burst.left).into());
+    if board.now >= board.ula.nmi_due() {
+        board.now += board.ula.late_wait_states(board.now, burst.last_cycles >> MEMORY_WAIT);
+    }
+    board.release_writes();
+    // A burst that ends short of I/O has nothing due, and leaves that instruction to a step.
+    burst.last_cycles != 0
 }

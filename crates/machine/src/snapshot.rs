@@ -42,7 +42,6 @@ struct State {
     config: Config,
     cpu: Cpu,
     now: u64,
-    last_address: u16,
     keys: u64,
     ula: Ula,
     deck: Deck,
@@ -85,7 +84,6 @@ impl Machine {
             config: board.config,
             cpu: self.cpu.clone(),
             now: board.now,
-            last_address: board.last_address,
             keys: board.keys,
             ula: board.ula.clone(),
             deck: board.deck.clone(),
@@ -124,7 +122,6 @@ impl Machine {
         }
         let mut board = Box::new(Board::new(state.config, &rom, ram));
         board.now = state.now;
-        board.last_address = state.last_address;
         board.keys = state.keys;
         board.ula = state.ula;
         board.deck = state.deck;

@@ -99,14 +99,13 @@ impl Ula {
         self.nmi_due
     }
 
-    /// The time before which WAIT stays inactive and no NMI begins, as things stand.
+    /// The wait states owed by an instruction that ran with none, up to `end`, and reached the next
+    /// NMI. Bit `n` of `samples` is set if it sampled WAIT `n` T-states before its end.
     #[inline(always)]
-    pub fn undisturbed_until(&self, now: u64) -> u64 {
-        if self.generator_on && now < self.hsync_end {
-            now
-        } else {
-            self.nmi_due.saturating_sub(NMI_SETUP)
-        }
+    pub fn late_wait_states(&self, end: u64, samples: u32) -> u64 {
+        let since_hsync = end - self.nmi_due + NMI_SETUP;
+        let during = u64::from(samples) & ((2 << since_hsync) - 1);
+        during.checked_ilog2().map_or(0, |first| (HSYNC + u64::from(first)).saturating_sub(since_hsync))
     }
 
     /// The CPU starts its response to an NMI.

@@ -3,74 +3,56 @@
 use std::process::Command;
 use std::time::Instant;
 
-use zx81_z80::{Bus, Cpu};
+use zx81_z80::{Cpu, LONGEST_BURST};
 
-const T_STATES: u64 = 1_000_000_000;
+const T_STATES: i32 = 1_000_000_000;
 const TRIES: usize = 7;
 
 type Memory = [u8; 0x10000];
 
-struct FlatBus<'a> {
-    memory: &'a mut Memory,
-    now: u64,
-}
+struct Flat(Memory);
 
-impl Bus for FlatBus<'_> {
-    fn fetch(&mut self, address: u16, _refresh: u16) -> u8 {
-        self.now += 1;
-        self.read(address)
+impl zx81_z80::Memory for Flat {
+    fn read(&self, address: u16) -> u8 {
+        self.0[usize::from(address)]
     }
 
-    fn read(&mut self, address: u16) -> u8 {
-        self.now += 3;
-        self.memory[usize::from(address)]
+    fn write(&mut self, address: u16, value: u8) -> bool {
+        self.0[usize::from(address)] = value;
+        true
     }
 
-    fn write(&mut self, address: u16, value: u8) {
-        self.now += 3;
-        self.memory[usize::from(address)] = value;
-    }
-
-    fn input(&mut self, _port: u16) -> u8 {
-        self.now += 4;
-        0xFF
-    }
-
-    fn output(&mut self, _port: u16, _value: u8) {
-        self.now += 4;
-    }
-
-    fn idle(&mut self, t_states: u8) {
-        self.now += u64::from(t_states);
-    }
-
-    fn acknowledge_interrupt(&mut self, _address: u16, _refresh: u16) -> u8 {
-        unreachable!("the mix raises no interrupt")
+    fn may_execute(&self, _address: u16) -> bool {
+        true
     }
 }
 
-impl z80::Z80_io for FlatBus<'_> {
+impl z80::Z80_io for Flat {
     fn read_byte(&self, address: u16) -> u8 {
-        self.memory[usize::from(address)]
+        self.0[usize::from(address)]
     }
 
     fn write_byte(&mut self, address: u16, value: u8) {
-        self.memory[usize::from(address)] = value;
+        self.0[usize::from(address)] = value;
     }
 }
 
 #[inline(never)]
-fn run_ours(memory: &mut Memory) {
-    let mut bus = FlatBus { memory, now: 0 };
-    Cpu::default().run(&mut bus, |bus, _| bus.now < T_STATES);
+fn run_ours(memory: &mut Flat) {
+    let mut cpu = Cpu::default();
+    let mut left = T_STATES;
+    while left > 0 {
+        let given = left.min(LONGEST_BURST as i32);
+        left -= given - cpu.burst(memory, given as u32).left;
+    }
 }
 
 #[inline(never)]
-fn run_theirs(memory: &mut Memory) {
-    let mut bus = FlatBus { memory, now: 0 };
+fn run_theirs(memory: &mut Flat) {
     let mut cpu = z80::Z80::new();
-    while bus.now < T_STATES {
-        bus.now += u64::from(cpu.step(&mut bus));
+    let mut left = T_STATES;
+    while left > 0 {
+        left -= cpu.step(memory) as i32;
     }
 }
 
@@ -91,14 +73,14 @@ fn main() {
     let program = assemble();
     let mut best = [0.0_f64; 2];
     for _ in 0..TRIES {
-        let mut memories = [program; 2];
+        let mut memories = [program; 2].map(Flat);
         for (index, run) in [run_ours, run_theirs].into_iter().enumerate() {
             let start = Instant::now();
             run(&mut memories[index]);
-            best[index] = best[index].max(T_STATES as f64 / 1e6 / start.elapsed().as_secs_f64());
+            best[index] = best[index].max(f64::from(T_STATES) / 1e6 / start.elapsed().as_secs_f64());
         }
         assert!(
-            memories[0] == memories[1],
+            memories[0].0 == memories[1].0,
             "the two cores did different work"
         );
     }

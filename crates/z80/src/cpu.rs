@@ -1,33 +1,33 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Bus;
-use crate::execute::{Executor, Flow};
-
-/// Unrolling the decoder is what makes [`Cpu::run`] fast, but only an optimised build can fold it.
-const UNROLL: bool = !cfg!(debug_assertions);
+use crate::execute::Executor;
 
 /// Everything a program can set, except R: see [`Cpu::r`].
+// The busy pairs are kept apart and off four-byte boundaries. Otherwise the compiler reads two at
+// once, and the host stalls on such a read just after a write to either.
+#[repr(C, align(4))]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Registers {
     pub a: u8,
-    pub f: u8,
-    pub bc: u16,
-    pub de: u16,
-    pub hl: u16,
-    pub ix: u16,
-    pub iy: u16,
-    pub sp: u16,
-    pub pc: u16,
-    pub af_alt: u16,
-    pub bc_alt: u16,
-    pub de_alt: u16,
-    pub hl_alt: u16,
-    /// The internal address latch, also called WZ.
-    pub memptr: u16,
     pub i: u8,
+    pub bc: u16,
+    pub f: u8,
     pub interrupt_mode: u8,
+    pub de: u16,
     pub iff1: bool,
     pub iff2: bool,
+    pub hl: u16,
+    pub pc: u16,
+    pub sp: u16,
+    pub ix: u16,
+    pub bc_alt: u16,
+    pub iy: u16,
+    pub de_alt: u16,
+    /// The internal address latch, also called WZ.
+    pub memptr: u16,
+    pub hl_alt: u16,
+    pub af_alt: u16,
 }
 
 /// What the last instruction leaves behind for the next.
@@ -89,25 +89,13 @@ impl Cpu {
     /// Executes one instruction, or one idle fetch while halted.
     #[inline]
     pub fn step(&mut self, bus: &mut impl Bus) {
-        Executor::<_, false>::with(self, bus, |executor| executor.step());
-    }
-
-    /// Executes instructions for as long as `proceed`, given the bus and PC, agrees.
-    ///
-    /// It also returns wherever interrupts need a fresh look: after HALT, EI, RETI, RETN and a
-    /// repeated prefix. The CPU must be [running](Self::is_running).
-    #[inline(always)]
-    pub fn run<B: Bus>(&mut self, bus: &mut B, proceed: impl Fn(&B, u16) -> bool) {
-        debug_assert!(self.is_running());
-        let mut executor = Executor::<_, UNROLL>::new(self, bus);
-        while proceed(executor.bus, executor.pc) && executor.instruction() == Flow::Continue {}
-        executor.finish();
+        Executor::with(self, bus, |executor| executor.step());
     }
 
     /// Responds to an NMI. The caller checks [`accepts_nmi`](Self::accepts_nmi).
     #[inline]
     pub fn nmi(&mut self, bus: &mut impl Bus) {
-        Executor::<_, false>::with(self, bus, |executor| executor.respond_to_nmi());
+        Executor::with(self, bus, |executor| executor.respond_to_nmi());
     }
 
     /// Responds to INT. The caller checks [`accepts_interrupt`](Self::accepts_interrupt).
@@ -115,7 +103,7 @@ impl Cpu {
     /// In mode 0 the next [`step`](Self::step) executes the byte from the bus.
     #[inline]
     pub fn interrupt(&mut self, bus: &mut impl Bus) {
-        Executor::<_, false>::with(self, bus, |executor| executor.respond_to_interrupt());
+        Executor::with(self, bus, |executor| executor.respond_to_interrupt());
     }
 
     #[inline]
@@ -146,6 +134,13 @@ impl Cpu {
         if !self.halted {
             self.registers.pc = self.registers.pc.wrapping_add(count);
         }
+    }
+
+    /// Steps over a HALT opcode. The caller counts its fetch as the first of the halted ones.
+    #[inline]
+    pub fn halt_at_next_fetch(&mut self) {
+        self.registers.pc = self.registers.pc.wrapping_add(1);
+        self.halted = true;
     }
 
     /// The refresh register.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use flate2::read::GzDecoder;
 use serde::Deserialize;
-use zx81_z80::{Bus, Cpu, Latches, Registers};
+use zx81_z80::{Burst, Bus, Cpu, Latches, Memory, Registers};
 
 /// Address, data and pins for one T-state.
 type Tick = (u16, Option<u8>, String);
@@ -133,50 +133,82 @@ impl Bus for RecordingBus {
     }
 }
 
-fn check(case: &Case, execute: fn(&mut Cpu, &mut RecordingBus)) {
-    let mut cpu = Cpu::default();
-    let (registers, r, latches) = case.initial.cpu();
-    cpu.registers = registers;
-    cpu.set_r(r);
-    cpu.set_latches(latches);
-    let mut bus = RecordingBus {
-        ram: case.initial.ram.iter().copied().collect(),
-        port_value: case.ports.first().map_or(0, |access| access.1),
-        ticks: Vec::new(),
-        ports: Vec::new(),
-    };
-    execute(&mut cpu, &mut bus);
+/// The case's memory, with no record of accesses.
+struct PlainMemory(BTreeMap<u16, u8>);
 
-    // The cases give Q as a value, so flags written as zero look unwritten.
-    let mut latches = cpu.latches();
-    latches.wrote_flags &= cpu.registers.f != 0;
-    let name = &case.name;
-    assert_eq!(
-        (cpu.registers.clone(), cpu.r(), latches),
-        case.expected.cpu(),
-        "{name}"
-    );
-    assert_eq!(
-        bus.ram,
-        case.expected.ram.iter().copied().collect(),
-        "{name}"
-    );
-    assert_eq!(bus.ticks, case.cycles, "{name}");
-    assert_eq!(bus.ports, case.ports, "{name}");
+impl Memory for PlainMemory {
+    fn read(&self, address: u16) -> u8 {
+        self.0.get(&address).copied().unwrap_or(0)
+    }
+
+    fn write(&mut self, address: u16, value: u8) -> bool {
+        self.0.insert(address, value);
+        true
+    }
+
+    fn may_execute(&self, _address: u16) -> bool {
+        true
+    }
+}
+
+impl Case {
+    fn start(&self) -> (Cpu, BTreeMap<u16, u8>) {
+        let mut cpu = Cpu::default();
+        let (registers, r, latches) = self.initial.cpu();
+        cpu.registers = registers;
+        cpu.set_r(r);
+        cpu.set_latches(latches);
+        (cpu, self.initial.ram.iter().copied().collect())
+    }
+
+    fn assert_ends_in(&self, cpu: &Cpu, ram: &BTreeMap<u16, u8>) {
+        // The cases give Q as a value, so flags written as zero look unwritten.
+        let mut latches = cpu.latches();
+        latches.wrote_flags &= cpu.registers.f != 0;
+        let name = &self.name;
+        assert_eq!((cpu.registers.clone(), cpu.r(), latches), self.expected.cpu(), "{name}");
+        assert_eq!(*ram, self.expected.ram.iter().copied().collect(), "{name}");
+    }
+
+    fn check_step(&self) {
+        let (mut cpu, ram) = self.start();
+        let port_value = self.ports.first().map_or(0, |access| access.1);
+        let mut bus = RecordingBus { ram, port_value, ticks: Vec::new(), ports: Vec::new() };
+        cpu.step(&mut bus);
+        self.assert_ends_in(&cpu, &bus.ram);
+        assert_eq!(bus.ticks, self.cycles, "{}", self.name);
+        assert_eq!(bus.ports, self.ports, "{}", self.name);
+    }
+
+    fn check_burst(&self) {
+        let (mut cpu, ram) = self.start();
+        let mut memory = PlainMemory(ram);
+        let burst = cpu.burst(&mut memory, 1);
+        let is_retn = (0x45..=0x7D).step_by(8).any(|op| self.name.starts_with(&format!("ED {op:X}")));
+        let expected = if self.ports.is_empty() && !is_retn {
+            self.assert_ends_in(&cpu, &memory.0);
+            // A memory request shows in its cycle's second T-state.
+            let requests = self.cycles.iter().map(|(.., pins)| u32::from(pins.contains('m')));
+            let last_cycles = requests.fold(0, |cycles, request| cycles << 1 | request) << 2;
+            Burst { left: 1 - self.cycles.len() as i32, last_cycles }
+        } else {
+            assert_eq!((cpu, memory.0), self.start(), "{}", self.name);
+            Burst { left: 1, last_cycles: 0 }
+        };
+        assert_eq!(burst, expected, "{}", self.name);
+    }
 }
 
 #[test]
 #[ignore = "needs ZX81_TEST_DATA"]
-fn every_case_passes_stepped_and_run() {
+fn every_case_passes_stepped_and_in_a_burst() {
     let data = std::env::var_os("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set");
     let file = File::open(Path::new(&data).join("z80/single-step.jsonl.gz")).unwrap();
     let mut count = 0;
     for line in BufReader::new(GzDecoder::new(file)).lines() {
         let case: Case = serde_json::from_str(&line.unwrap()).unwrap();
-        check(&case, |cpu, bus| cpu.step(bus));
-        check(&case, |cpu, bus| {
-            cpu.run(bus, |bus, _| bus.ticks.is_empty())
-        });
+        case.check_step();
+        case.check_burst();
         count += 1;
     }
     assert_eq!(count, 80_200);

@@ -5,16 +5,9 @@ use super::{Executor, Flow};
 use crate::Bus;
 use crate::alu::{self, CARRY, HALF, XY};
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
-    pub(super) fn bit_group(&mut self) -> Flow {
-        let opcode = self.fetch();
-        specialise!(opcode => self.execute_bits(opcode));
-        Flow::Continue
-    }
-
-    #[inline(always)]
-    pub(super) fn indexed_bit_group(&mut self, pointer: Pointer) -> Flow {
+    pub(super) fn execute_indexed_bits(&mut self, pointer: Pointer) -> Flow {
         let (address, opcode) = self.displaced_then_byte(pointer);
         // The undocumented forms also copy the result to a register.
         if let Some(result) = self.bits_in_memory(opcode, address)
@@ -26,7 +19,7 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
     }
 
     #[inline(always)]
-    fn execute_bits(&mut self, opcode: u8) {
+    pub(super) fn execute_bits(&mut self, opcode: u8) -> Flow {
         let field = opcode & 7;
         if field == MEMORY {
             self.bits_in_memory(opcode, self.cpu.registers.hl);
@@ -36,6 +29,7 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
                 self.set_register(field, Pointer::Hl, result);
             }
         }
+        Flow::Continue
     }
 
     #[inline(always)]

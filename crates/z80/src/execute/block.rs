@@ -10,7 +10,7 @@ fn undocumented_flags(value: u8) -> u8 {
     (value & 0x08) | ((value << 4) & 0x20)
 }
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn execute_block(&mut self, opcode: u8) -> Flow {
         let step = if opcode & 0x08 == 0 { 1 } else { -1 };
@@ -49,13 +49,13 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
         self.cpu.registers.de = target.wrapping_add_signed(step);
         let more = self.count_byte();
         let kept = self.f & (SIGN | ZERO | CARRY);
-        self.set_flags(kept | flag(PARITY, more) | undocumented_flags(value.wrapping_add(self.a)));
+        self.set_flags(kept | flag(PARITY, more) | undocumented_flags(value.wrapping_add(self.cpu.registers.a)));
         more
     }
 
     #[inline(always)]
     fn block_compare(&mut self, address: u16, step: i16) -> bool {
-        let (difference, flags) = alu::subtract(self.a, self.bus.read(address), 0);
+        let (difference, flags) = alu::subtract(self.cpu.registers.a, self.bus.read(address), 0);
         self.bus.idle(5);
         self.cpu.registers.memptr = self.cpu.registers.memptr.wrapping_add_signed(step);
         let more = self.count_byte();

@@ -3,7 +3,7 @@
 use super::Executor;
 use crate::Bus;
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     /// The refresh address of the M1 cycle about to happen, which this counts.
     #[inline(always)]
     pub(super) fn refresh(&mut self) -> u16 {
@@ -20,7 +20,7 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
     }
 
     #[inline(always)]
-    pub(super) fn fetch(&mut self) -> u8 {
+    pub fn fetch(&mut self) -> u8 {
         let (address, refresh) = (self.advance_pc(), self.refresh());
         self.bus.fetch(address, refresh)
     }

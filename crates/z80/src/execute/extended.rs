@@ -5,19 +5,18 @@ use super::{Executor, Flow};
 use crate::Bus;
 use crate::alu::{self, CARRY, PARITY};
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
-    pub(super) fn extended_group(&mut self) -> Flow {
-        let opcode = self.fetch();
-        specialise!(opcode => match opcode {
-            0x40..=0x7F => self.execute_extended((opcode >> 3) & 7, opcode & 7),
+    pub(super) fn execute_extended(&mut self, opcode: u8) -> Flow {
+        match opcode {
+            0x40..=0x7F => self.execute_assorted((opcode >> 3) & 7, opcode & 7),
             0xA0..=0xBF if opcode & 4 == 0 => self.execute_block(opcode),
             _ => Flow::Continue,
-        })
+        }
     }
 
     #[inline(always)]
-    fn execute_extended(&mut self, y: u8, z: u8) -> Flow {
+    fn execute_assorted(&mut self, y: u8, z: u8) -> Flow {
         let (p, odd) = (y >> 1, y & 1 != 0);
         match z {
             // IN r,(C); IN (C)
@@ -57,12 +56,11 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
                 self.store_word_direct(value);
             }
             // NEG
-            4 => self.a = self.flagged(alu::subtract(0, self.a, 0)),
+            4 => self.cpu.registers.a = self.flagged(alu::subtract(0, self.cpu.registers.a, 0)),
             // RETN; RETI
             5 => {
                 self.cpu.registers.iff1 = self.cpu.registers.iff2;
                 self.ret();
-                return Flow::Yield;
             }
             // IM
             6 => self.cpu.registers.interrupt_mode = (y & 3).saturating_sub(1),
@@ -86,16 +84,16 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
     fn move_special_register(&mut self, y: u8) {
         self.bus.idle(1);
         match y {
-            0 => self.cpu.registers.i = self.a,
-            1 => self.cpu.set_r_at(self.fetches, self.a),
+            0 => self.cpu.registers.i = self.cpu.registers.a,
+            1 => self.cpu.set_r_at(self.fetches, self.cpu.registers.a),
             _ => {
-                self.a = if y == 2 {
+                self.cpu.registers.a = if y == 2 {
                     self.cpu.registers.i
                 } else {
                     self.cpu.r_at(self.fetches)
                 };
                 let iff2 = alu::flag(PARITY, self.cpu.registers.iff2);
-                self.set_flags(alu::sign_zero(self.a) | iff2 | (self.f & CARRY));
+                self.set_flags(alu::sign_zero(self.cpu.registers.a) | iff2 | (self.f & CARRY));
                 self.cpu.stamps.copied_iff2 = self.fetches;
             }
         }
@@ -108,13 +106,13 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
         let value = self.bus.read(address);
         self.bus.idle(4);
         let (stored, digit) = if left {
-            ((value << 4) | (self.a & 0x0F), value >> 4)
+            ((value << 4) | (self.cpu.registers.a & 0x0F), value >> 4)
         } else {
-            ((self.a << 4) | (value >> 4), value & 0x0F)
+            ((self.cpu.registers.a << 4) | (value >> 4), value & 0x0F)
         };
         self.bus.write(address, stored);
-        self.a = (self.a & 0xF0) | digit;
+        self.cpu.registers.a = (self.cpu.registers.a & 0xF0) | digit;
         self.cpu.registers.memptr = address.wrapping_add(1);
-        self.set_flags(alu::logic(self.a) | (self.f & CARRY));
+        self.set_flags(alu::logic(self.cpu.registers.a) | (self.f & CARRY));
     }
 }

@@ -7,7 +7,7 @@ use crate::alu::PARITY;
 const NMI_HANDLER: u16 = 0x0066;
 const MODE_1_HANDLER: u16 = 0x0038;
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub fn respond_to_nmi(&mut self) {
         self.cpu.halted = false;

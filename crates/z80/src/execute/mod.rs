@@ -1,24 +1,5 @@
 //! Instruction execution. Opcodes are decoded by their bit fields, `xxyyyzzz`.
 
-/// Evaluates `$body` with `$opcode` as a constant, once for each of its values, so that the
-/// optimiser folds the decoding away and leaves one jump table.
-macro_rules! specialise {
-    ($opcode:ident => $body:expr) => {
-        if UNROLL {
-            seq_macro::seq!(VALUE in 0..=255 {
-                match $opcode {
-                    #(VALUE => {
-                        let $opcode: u8 = VALUE;
-                        $body
-                    })*
-                }
-            })
-        } else {
-            $body
-        }
-    };
-}
-
 mod bits;
 mod block;
 mod cycles;
@@ -37,87 +18,94 @@ pub(crate) enum Flow {
     Yield,
 }
 
-/// A CPU joined to its bus. The busiest registers are copied out, so that they can live in the
-/// host's registers; every method is inlined for the same reason.
-pub(crate) struct Executor<'a, B, const UNROLL: bool> {
-    cpu: &'a mut Cpu,
-    pub bus: &'a mut B,
-    pub pc: u16,
-    fetches: u64,
-    a: u8,
-    f: u8,
+pub(crate) const fn is_prefix(opcode: u8) -> bool {
+    matches!(opcode, 0xCB | 0xDD | 0xED | 0xFD)
 }
 
-impl<'a, B: Bus, const UNROLL: bool> Executor<'a, B, UNROLL> {
+/// The busiest parts of a [`Cpu`], copied out so that they can live in the host's registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Hot {
+    pub pc: u16,
+    pub fetches: u64,
+    pub f: u8,
+}
+
+impl Hot {
     #[inline(always)]
-    pub fn new(cpu: &'a mut Cpu, bus: &'a mut B) -> Self {
-        let crate::Registers { pc, a, f, .. } = cpu.registers;
-        Self {
-            pc,
-            a,
-            f,
-            fetches: cpu.fetches,
-            cpu,
-            bus,
-        }
+    pub fn of(cpu: &Cpu) -> Self {
+        Self { pc: cpu.registers.pc, fetches: cpu.fetches, f: cpu.registers.f }
     }
 
     #[inline(always)]
-    pub fn finish(self) {
-        let registers = &mut self.cpu.registers;
-        (registers.pc, registers.a, registers.f) = (self.pc, self.a, self.f);
-        self.cpu.fetches = self.fetches;
+    pub fn store(self, cpu: &mut Cpu) {
+        (cpu.registers.pc, cpu.fetches, cpu.registers.f) = (self.pc, self.fetches, self.f);
+    }
+}
+
+/// A CPU joined to its bus. Every method is inlined, so that a constant opcode folds the decoding away.
+pub(crate) struct Executor<'a, B> {
+    cpu: &'a mut Cpu,
+    bus: &'a mut B,
+    pc: u16,
+    fetches: u64,
+    f: u8,
+}
+
+impl<'a, B: Bus> Executor<'a, B> {
+    #[inline(always)]
+    pub fn new(cpu: &'a mut Cpu, bus: &'a mut B, Hot { pc, fetches, f }: Hot) -> Self {
+        Self { cpu, bus, pc, fetches, f }
+    }
+
+    #[inline(always)]
+    pub fn hot(&self) -> Hot {
+        Hot { pc: self.pc, fetches: self.fetches, f: self.f }
     }
 
     #[inline(always)]
     pub fn with(cpu: &'a mut Cpu, bus: &'a mut B, work: impl FnOnce(&mut Self)) {
-        let mut executor = Self::new(cpu, bus);
+        let hot = Hot::of(cpu);
+        let mut executor = Self::new(cpu, bus, hot);
         work(&mut executor);
-        executor.finish();
+        executor.hot().store(executor.cpu);
     }
 
     #[inline(always)]
     pub fn step(&mut self) {
         if self.cpu.halted {
             let refresh = self.refresh();
-            self.bus.fetch_halted(self.pc, refresh);
+            return self.bus.fetch_halted(self.pc, refresh);
+        }
+        let first = match self.cpu.held_opcode.take() {
+            Some(opcode) => opcode,
+            None => self.fetch(),
+        };
+        if is_prefix(first) {
+            let opcode = self.fetch();
+            self.execute_prefixed(first, opcode);
         } else {
-            let opcode = match self.cpu.held_opcode.take() {
-                Some(opcode) => opcode,
-                None => self.fetch(),
-            };
-            self.dispatch(opcode);
+            self.execute_unprefixed(first);
         }
     }
 
     #[inline(always)]
-    pub fn instruction(&mut self) -> Flow {
-        let opcode = self.fetch();
-        self.dispatch(opcode)
+    pub fn execute_unprefixed(&mut self, opcode: u8) -> Flow {
+        self.execute(opcode, Pointer::Hl)
     }
 
     #[inline(always)]
-    fn dispatch(&mut self, opcode: u8) -> Flow {
-        specialise!(opcode => match opcode {
-            0xCB => self.bit_group(),
-            0xED => self.extended_group(),
-            0xDD => self.indexed_group(Pointer::Ix),
-            0xFD => self.indexed_group(Pointer::Iy),
-            _ => self.execute(opcode, Pointer::Hl),
-        })
-    }
-
-    #[inline(always)]
-    fn indexed_group(&mut self, pointer: Pointer) -> Flow {
-        let opcode = self.fetch();
-        specialise!(opcode => match opcode {
-            0xCB => self.indexed_bit_group(pointer),
-            0xDD | 0xED | 0xFD => {
+    pub fn execute_prefixed(&mut self, prefix: u8, opcode: u8) -> Flow {
+        let pointer = if prefix == 0xDD { Pointer::Ix } else { Pointer::Iy };
+        match (prefix, opcode) {
+            (0xCB, _) => self.execute_bits(opcode),
+            (0xED, _) => self.execute_extended(opcode),
+            (_, 0xCB) => self.execute_indexed_bits(pointer),
+            (_, 0xDD | 0xED | 0xFD) => {
                 self.cpu.held_opcode = Some(opcode);
                 Flow::Yield
             }
             _ => self.execute(opcode, pointer),
-        })
+        }
     }
 
     #[inline(always)]

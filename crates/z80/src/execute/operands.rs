@@ -15,7 +15,7 @@ pub(super) enum Pointer {
 /// The byte operand that means (HL), or (IX+d) or (IY+d).
 pub(super) const MEMORY: u8 = 6;
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     /// BC, DE, HL or SP.
     #[inline(always)]
     pub(super) fn pair(&mut self, field: u8, pointer: Pointer) -> &mut u16 {
@@ -42,14 +42,14 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
         match field {
             0 | 2 | 4 => (*self.pair(field >> 1, pointer) >> 8) as u8,
             1 | 3 | 5 => *self.pair(field >> 1, pointer) as u8,
-            _ => self.a,
+            _ => self.cpu.registers.a,
         }
     }
 
     #[inline(always)]
     pub(super) fn set_register(&mut self, field: u8, pointer: Pointer, value: u8) {
         if field >= MEMORY {
-            self.a = value;
+            self.cpu.registers.a = value;
         } else {
             let pair = self.pair(field >> 1, pointer);
             let mut halves = pair.to_be_bytes();
@@ -60,12 +60,12 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
 
     #[inline(always)]
     pub(super) fn af(&self) -> u16 {
-        u16::from_be_bytes([self.a, self.f])
+        u16::from_be_bytes([self.cpu.registers.a, self.f])
     }
 
     #[inline(always)]
     pub(super) fn set_af(&mut self, value: u16) {
-        [self.a, self.f] = value.to_be_bytes();
+        [self.cpu.registers.a, self.f] = value.to_be_bytes();
     }
 
     /// Counts B down and returns it.

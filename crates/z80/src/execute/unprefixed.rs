@@ -7,7 +7,7 @@ use super::{Executor, Flow};
 use crate::Bus;
 use crate::alu::{self, CARRY, HALF, SIGN_ZERO_PARITY, SUBTRACT, XY};
 
-impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
+impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn execute(&mut self, opcode: u8, pointer: Pointer) -> Flow {
         let (y, z) = ((opcode >> 3) & 7, opcode & 7);
@@ -43,13 +43,13 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
             0x02 | 0x12 | 0x32 => {
                 let address = self.accumulator_address(p);
                 self.latch_after_storing_a(address);
-                self.bus.write(address, self.a);
+                self.bus.write(address, self.cpu.registers.a);
             }
             // LD A,(BC); LD A,(DE); LD A,(nn)
             0x0A | 0x1A | 0x3A => {
                 let address = self.accumulator_address(p);
                 self.cpu.registers.memptr = address.wrapping_add(1);
-                self.a = self.bus.read(address);
+                self.cpu.registers.a = self.bus.read(address);
             }
             // LD (nn),HL; LD HL,(nn)
             0x22 => {
@@ -74,16 +74,16 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
             0x36 => self.store_immediate(pointer),
             // RLCA; RRCA; RLA; RRA
             0x07 | 0x0F | 0x17 | 0x1F => {
-                let (result, carry) = alu::shift(y, self.a, self.f);
-                self.a = result;
+                let (result, carry) = alu::shift(y, self.cpu.registers.a, self.f);
+                self.cpu.registers.a = result;
                 self.set_flags((self.f & SIGN_ZERO_PARITY) | (result & XY) | carry);
             }
             // DAA
-            0x27 => self.a = self.flagged(alu::decimal_adjust(self.a, self.f)),
+            0x27 => self.cpu.registers.a = self.flagged(alu::decimal_adjust(self.cpu.registers.a, self.f)),
             // CPL
             0x2F => {
-                self.a = !self.a;
-                self.set_flags((self.f & !XY) | (self.a & XY) | HALF | SUBTRACT);
+                self.cpu.registers.a = !self.cpu.registers.a;
+                self.set_flags((self.f & !XY) | (self.cpu.registers.a & XY) | HALF | SUBTRACT);
             }
             // SCF; CCF
             0x37 => self.set_carry(pointer, CARRY),
@@ -152,14 +152,14 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
             0xC7 | 0xCF | 0xD7 | 0xDF | 0xE7 | 0xEF | 0xF7 | 0xFF => self.call(u16::from(y) * 8),
             // OUT (n),A; IN A,(n)
             0xD3 => {
-                let port = u16::from_le_bytes([self.immediate(), self.a]);
+                let port = u16::from_le_bytes([self.immediate(), self.cpu.registers.a]);
                 self.latch_after_storing_a(port);
-                self.bus.output(port, self.a);
+                self.bus.output(port, self.cpu.registers.a);
             }
             0xDB => {
-                let port = u16::from_le_bytes([self.immediate(), self.a]);
+                let port = u16::from_le_bytes([self.immediate(), self.cpu.registers.a]);
                 self.cpu.registers.memptr = port.wrapping_add(1);
-                self.a = self.bus.input(port);
+                self.cpu.registers.a = self.bus.input(port);
             }
             // EXX
             0xD9 => {
@@ -210,7 +210,7 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
 
     #[inline(always)]
     fn latch_after_storing_a(&mut self, address: u16) {
-        self.cpu.registers.memptr = u16::from_le_bytes([(address as u8).wrapping_add(1), self.a]);
+        self.cpu.registers.memptr = u16::from_le_bytes([(address as u8).wrapping_add(1), self.cpu.registers.a]);
     }
 
     #[inline(always)]
@@ -257,14 +257,14 @@ impl<B: Bus, const UNROLL: bool> Executor<'_, B, UNROLL> {
     fn set_carry(&mut self, pointer: Pointer, carry_and_half: u8) {
         let own_fetches = if pointer == Pointer::Hl { 1 } else { 2 };
         let just_written = self.cpu.stamps.wrote_flags == self.fetches.wrapping_sub(own_fetches);
-        let undocumented = (self.a | if just_written { 0 } else { self.f }) & XY;
+        let undocumented = (self.cpu.registers.a | if just_written { 0 } else { self.f }) & XY;
         self.set_flags((self.f & SIGN_ZERO_PARITY) | undocumented | carry_and_half);
     }
 
     #[inline(always)]
     fn accumulate(&mut self, operation: u8, value: u8) {
-        let (a, carry) = (self.a, self.f & CARRY);
-        self.a = self.flagged(match operation {
+        let (a, carry) = (self.cpu.registers.a, self.f & CARRY);
+        self.cpu.registers.a = self.flagged(match operation {
             0 => alu::add(a, value, 0),
             1 => alu::add(a, value, carry),
             2 => alu::subtract(a, value, 0),
