@@ -1,7 +1,8 @@
-//! The built-in firmware.
+//! The built-in firmware: an independently written ZX81 ROM. `build.sh` makes it from `src/`.
 
-pub const IMAGE: &[u8; 8192] = &[0; 8192];
-pub const LOAD_LISTEN: u16 = 0;
-pub const SAVE_LISTEN: u16 = 0;
-pub const KEY_WAIT: u16 = 0;
-pub const KEY_WAIT_END: u16 = 0;
+mod labels;
+
+pub use labels::{KEY_WAIT, KEY_WAIT_END, LOAD_LISTEN, SAVE_LISTEN};
+
+/// The ROM as it would go in an EPROM.
+pub const IMAGE: &[u8; 8192] = include_bytes!("firmware.rom");

@@ -1,0 +1,79 @@
+; PRINT and LPRINT.
+
+		PIECE do_lprint
+		call is_running
+		jr z,do_print
+		set TO_PRINTER,(iy+oFLAGS)
+do_print:	rst 18h
+		cp NEWLINE
+		jr z,end_print
+next_print_item:
+		sub SEMICOLON
+		cp COMMA+1-SEMICOLON
+		call nc,print_item
+		rst 18h
+		cp SEMICOLON
+		jr z,separated
+		cp COMMA
+		jr nz,end_print
+		call print_comma
+separated:	rst 20h
+		cp NEWLINE
+		jr nz,next_print_item
+		ret
+end_print:	call end_statement
+		rst 10h
+		ret
+
+		PIECE print_item
+		rst 18h
+		cp T_AT
+		jr z,at_item
+		cp T_TAB
+		jr z,tab_item
+		call scan
+		call when_running
+		bit NUMERIC,(iy+oFLAGS)
+		jp nz,print_number
+		call stk_fetch
+		jp print_text
+
+at_item:	rst 20h
+		call scan_pair
+		call when_running
+		call pop_pair
+		ld a,b
+		ld b,c
+		ld c,a
+		jp print_at
+
+tab_item:	rst 20h
+		call scan_number
+		call when_running
+		call pop_byte
+		and 31
+		cpl
+		add a,ROW_START+1
+		ld e,a
+; Moves on to the column E (as in S_POSN), in the next row if it has been passed.
+tab_to:		call get_position
+		ld a,c
+		cp e
+		ld c,e
+		jp nc,move_to
+		bit TO_PRINTER,(iy+oFLAGS)
+		call z,check_row
+		dec b
+		jp move_to
+
+; Prints a space, then moves to the next half row.
+print_comma:	call when_running
+		xor a
+		rst 10h
+		call get_position
+		ld e,ROW_START-16
+		ld a,c
+		cp e
+		jr nc,tab_to
+		ld e,ROW_START
+		jr tab_to

@@ -1,0 +1,47 @@
+; Power-on and NEW.
+
+		PIECE do_new
+		call stop_display
+		ld hl,(RAMTOP)
+; Clears RAM up to HL or as far as it goes. Each byte is first marked with its
+; page number, top down, so that a mirror or a hole holds the wrong mark.
+start_up:	ld d,h
+		ld e,l
+		ld a,3Fh
+mark_ram:	dec hl
+		cp h
+		jr z,clear_ram
+		ld (hl),h
+		jr mark_ram
+clear_ram:	inc hl
+		sbc hl,de
+		add hl,de
+		jr z,found_ramtop
+		ld a,(hl)
+		sub h
+		jr nz,found_ramtop
+		ld (hl),a
+		jr clear_ram
+found_ramtop:	ld (RAMTOP),hl
+		ld sp,hl
+		ld hl,GOSUB_STACK_END*256
+		push hl
+		push hl
+		ld (ERR_SP),sp
+		pop hl
+		ld a,font/256
+		ld i,a
+		im 1
+		ld iy,SYSVARS
+		ld (iy+oCDFLAG),1<<WANT_SLOW
+		ld hl,PROGRAM
+		ld (D_FILE),hl
+		ld b,25
+empty_rows:	ld (hl),NEWLINE
+		inc hl
+		djnz empty_rows
+		ld (VARS),hl
+		call end_variables
+		call clear_printer_buffer
+		call take_error
+		jp list_and_edit

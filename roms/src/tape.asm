@@ -1,0 +1,171 @@
+; SAVE and LOAD. A recording is the name, its last character inverse, then memory
+; from VERSN up to E_LINE. Bytes go high bit first: a burst of 4 pulses for 0 or
+; 9 for 1, then a gap. The signal out is VSYNC itself.
+
+; Reads the name and stops the display. DE = the name with its end marked; if it
+; is empty, carry and bit 7 of D are set. Called by a statement, which it ends
+; when only checking.
+		PIECE read_name
+		call scan
+		bit NUMERIC,(iy+oFLAGS)
+		jp nz,report_syntax
+		ret
+
+		PIECE take_name
+		call stop_display
+		call stk_fetch
+		ld a,b
+		or c
+		jr z,no_name
+		ld h,d
+		ld l,e
+		add hl,bc
+		dec hl
+		set 7,(hl)
+		ret
+no_name:	set 7,d
+		ret
+
+		PIECE do_save
+		call read_name
+		call end_statement
+		call take_name
+		jr nz,silence
+		REPORT 15
+silence:	ld hl,12800		; five seconds
+silent_moment:	ld a,7Fh
+		in a,(PORT_KEYS)
+save_listen:	rra
+		jp nc,report_break
+		ld b,94
+		djnz $
+		dec hl
+		ld a,h
+		or l
+		jr nz,silent_moment
+		ex de,hl
+save_name:	call save_byte
+		bit 7,(hl)
+		inc hl
+		jr z,save_name
+		ld hl,VERSN
+save_memory:	call save_byte
+		call more_on_tape
+		jr nz,save_memory
+		jp apply_mode
+
+; Steps HL. NZ until it reaches E_LINE. Changes A.
+		PIECE more_on_tape
+		inc hl
+		ld a,(E_LINE)
+		cp l
+		ret nz
+		ld a,(E_LINE+1)
+		cp h
+		ret
+
+; Sends the byte at HL. Keeps HL. A pulse is 492 T high and 483 T low, and the gap
+; adds 4,389 T.
+		PINNED save_byte, 031Eh
+		ld e,(hl)
+		ld d,8
+save_bit:	rlc e
+		sbc a,a
+		and 9-4
+		add a,4
+		ld c,a
+save_pulse:	out (PORT_SYNC_OFF),a
+		ld b,33
+		djnz $
+		call allow_break	; its port read ends the pulse
+		ld b,29
+		djnz $
+		dec c
+		jr nz,save_pulse
+		ld b,255
+save_gap:	nop
+		djnz save_gap
+		dec d
+		jr nz,save_bit
+		ret
+
+; While it searches, DE = the name. Once it has begun to overwrite memory, D = 0.
+		PIECE do_load
+		call read_name
+		call end_statement
+		call take_name
+search_tape:	ld sp,(ERR_SP)
+		in a,(PORT_KEYS)
+load_listen:	ld h,d
+		ld l,e
+load_name:	call load_byte
+		bit 7,d
+		jr nz,name_matches
+		cp (hl)
+		inc hl
+		jr z,name_matches
+skip_program:	call load_byte		; until the silence after it
+		jr skip_program
+name_matches:	add a,a
+		jr nc,load_name
+		ld d,0
+		ld hl,E_LINE+1
+		ld (hl),d		; no end until the new one has been read
+		ld l,low VERSN
+load_memory:	call load_byte
+		ld (hl),a
+		call more_on_tape
+		jr nz,load_memory
+		res IS_SLOW,(iy+oCDFLAG)
+		jp apply_mode
+
+; A = the next byte. Keeps DE and HL. A burst is judged by how long it lasts, not
+; by its pulses, which worn tapes blur together.
+		PIECE load_byte
+		push hl
+		ld l,1
+await_burst:	ld bc,1000		; about 25 ms
+listen:		call sample_tape
+		jr c,time_burst
+		dec bc
+		ld a,b
+		or c
+		jr nz,listen
+; Silence: the search starts again, but half a program is of no use.
+		ld a,d
+		and a
+		jp nz,search_tape
+abandon_load:	jp do_new
+
+time_burst:	ld c,0
+still_sounding:	ld b,QUIET_SAMPLES
+burst_sample:	inc c
+		call sample_tape
+		jr c,still_sounding
+		djnz burst_sample
+		ld a,c
+		cp QUIET_SAMPLES+10
+		jr c,await_burst	; a click
+		cp QUIET_SAMPLES+58	; midway between 4 pulses and 9
+		ccf
+		rl l
+		jr nc,await_burst
+		ld a,l
+		pop hl
+		ret
+
+; Carry if EAR is high. Echoes it to the screen as stripes, and watches for BREAK.
+sample_tape:	ld a,7Fh
+		in a,(PORT_KEYS)
+		out (PORT_SYNC_OFF),a
+		rrca
+		jr nc,load_broken
+		rla
+		rla
+		ret
+load_broken:	ld a,d
+		and a
+		jr z,abandon_load
+		REPORT 13
+
+QUIET_SAMPLES	equ 20			; of about 100 T each: a burst is over after this many
