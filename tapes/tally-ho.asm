@@ -98,7 +98,8 @@ next_slot:
 driver: ld hl,(D_FILE)
         set 7,h
         ld bc,25*256+1          ; the display file's first NEWLINE is a row of one scan line
-        ld a,FIRST_R
+        ld a,i                  ; 9 T, which with the next makes that line exactly 207 T
+        ld a,0FBh               ; R at its start
         call DRAW_ROWS
         call BOTTOM_MARGIN
         call SEND_VSYNC
@@ -141,8 +142,6 @@ queue_letter:
         call next_slot
         ld (hl),e
         ret
-
-FIRST_R equ 0F7h                ; ends that scan line on time
 
 keys:   dw 0FFFFh
 waiting:
