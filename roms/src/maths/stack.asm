@@ -17,12 +17,12 @@
 		ret
 
 		PIECE op_constant
-		push bc
-		ld a,b			; the later constants take longer
-		sub c_zero-1
-		ld b,a
-		call mark_time
-		pop bc
+		ld a,b			; for pace: 512 T-states more for each constant
+		rrca
+		rrca
+		rrca
+constant_delay:	dec a
+		jr nz,constant_delay
 		ld hl,constants
 		jr push_indexed
 op_recall:	ld hl,(MEM)

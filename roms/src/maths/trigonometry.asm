@@ -2,7 +2,7 @@
 
 ; Replaces an angle by the same in right angles, from -2 to 2.
 		PIECE right_angles
-		LONG_DELAY 12000
+		LONG_DELAY 10500
 		rst 28h
 		db c_literal, 0EEh, 22h, 0F9h, 83h, 6Eh		; 1 / (2 pi)
 		db c_mul, c_dup, c_half, c_add, c_int, c_sub	; less the whole turns
