@@ -83,8 +83,8 @@ impl Bus for Board {
 
     #[inline(always)]
     fn acknowledge_nmi(&mut self, address: u16, refresh: u16) {
-        self.ula.acknowledge_nmi(self.now);
         self.fetch(address, refresh);
+        self.ula.acknowledge_nmi();
     }
 
     /// The reset ends any HSYNC before WAIT is sampled, so this cycle never waits.

@@ -30,11 +30,10 @@ pub fn is_displayed(byte: u8) -> bool {
 pub struct Ula {
     /// The first HSYNC that has not been passed on to the row counter and the television.
     next_hsync: u64,
-    /// The end of the HSYNC before it.
-    hsync_end: u64,
     row: u8,
     vsync: bool,
-    generator_on: bool,
+    /// The first HSYNC that has yet to hold WAIT, or [`NEVER`] while the NMI generator is off.
+    wait_from: u64,
     /// From this time on the CPU sees an NMI, until it responds.
     nmi_due: u64,
     pub television: Television,
@@ -44,10 +43,9 @@ impl Ula {
     pub fn new(standard: Standard) -> Self {
         Self {
             next_hsync: HSYNC,
-            hsync_end: 0,
             row: 0,
             vsync: false,
-            generator_on: false,
+            wait_from: NEVER,
             nmi_due: NEVER,
             television: Television::new(standard),
         }
@@ -56,7 +54,7 @@ impl Ula {
     /// Whether a deserialised ULA can go on from `now`.
     pub fn is_consistent(&self, now: u64) -> bool {
         (now..=now + LINE).contains(&self.next_hsync)
-            && self.hsync_end <= now + HSYNC
+            && [self.wait_from, self.nmi_due].iter().all(|&t| t == NEVER || t.abs_diff(now) < 2 * LINE)
             && self.row < 8
             && self.television.is_consistent(now)
     }
@@ -65,14 +63,26 @@ impl Ula {
     #[inline(always)]
     pub fn catch_up(&mut self, now: u64) {
         if now >= self.next_hsync {
-            let late = now - self.next_hsync;
-            let further = if late < LINE { 0 } else { late / LINE };
-            self.television.horizontal_sync(self.next_hsync, further);
-            let last = self.next_hsync + further * LINE;
-            (self.hsync_end, self.next_hsync) = (last + HSYNC, last + LINE);
-            if !self.vsync {
-                self.row = ((u64::from(self.row) + further + 1) % 8) as u8;
+            if now - self.next_hsync < LINE {
+                self.pass_hsyncs(0);
+            } else {
+                self.catch_up_lines(now);
             }
+        }
+    }
+
+    #[cold]
+    fn catch_up_lines(&mut self, now: u64) {
+        self.pass_hsyncs((now - self.next_hsync) / LINE);
+    }
+
+    /// Passes on the next HSYNC, and `further` more.
+    #[inline(always)]
+    fn pass_hsyncs(&mut self, further: u64) {
+        self.television.horizontal_sync(self.next_hsync, further);
+        self.next_hsync += (further + 1) * LINE;
+        if !self.vsync {
+            self.row = ((u64::from(self.row) + further + 1) % 8) as u8;
         }
     }
 
@@ -90,7 +100,7 @@ impl Ula {
 
     #[inline]
     pub fn is_generator_on(&self) -> bool {
-        self.generator_on
+        self.wait_from != NEVER
     }
 
     /// The earliest instruction end at which the CPU takes an NMI, as things stand.
@@ -103,30 +113,28 @@ impl Ula {
     /// NMI. Bit `n` of `samples` is set if it sampled WAIT `n` T-states before its end.
     #[inline(always)]
     pub fn late_wait_states(&self, end: u64, samples: u32) -> u64 {
-        let since_hsync = end - self.nmi_due + NMI_SETUP;
-        let during = u64::from(samples) & ((2 << since_hsync) - 1);
-        during.checked_ilog2().map_or(0, |first| (HSYNC + u64::from(first)).saturating_sub(since_hsync))
+        let since_hsync = (end - self.wait_from) as u32;
+        let during = samples & ((2 << since_hsync) - 1);
+        // Without a branch, since nothing can predict whether any cycle sampled it.
+        let stall = (HSYNC as u32 + (during | 1).ilog2()).saturating_sub(since_hsync);
+        std::hint::select_unpredictable(during == 0, 0, stall.into())
     }
 
-    /// The CPU starts its response to an NMI.
+    /// The CPU, which sampled WAIT as it began, has started its response to an NMI.
     #[inline(always)]
-    pub fn acknowledge_nmi(&mut self, now: u64) {
-        self.catch_up(now - NMI_SETUP);
-        self.nmi_due = if self.generator_on {
-            self.next_hsync + NMI_SETUP
-        } else {
-            NEVER
-        };
+    pub fn acknowledge_nmi(&mut self) {
+        self.nmi_due = self.wait_from.saturating_add(NMI_SETUP);
     }
 
     /// The wait states for a CPU that is not halted and samples WAIT half a T-state after `sample`.
     #[inline(always)]
     pub fn wait_states(&mut self, sample: u64) -> u64 {
-        if !self.generator_on {
+        if sample < self.wait_from {
             return 0;
         }
-        self.catch_up(sample);
-        self.hsync_end.saturating_sub(sample)
+        let released = self.wait_from + HSYNC;
+        self.wait_from += LINE;
+        released.saturating_sub(sample)
     }
 
     /// The CPU starts its response to INT, which resets the line counter.
@@ -134,10 +142,12 @@ impl Ula {
     pub fn acknowledge_interrupt(&mut self, now: u64) {
         let reset = now + INTERRUPT_TO_RESET;
         self.catch_up(reset);
-        self.hsync_end = self.hsync_end.min(reset);
         self.next_hsync = now + INTERRUPT_TO_HSYNC;
-        if self.generator_on && !self.is_nmi_latched(reset) {
-            self.nmi_due = self.next_hsync + NMI_SETUP;
+        if self.is_generator_on() {
+            self.wait_from = self.next_hsync;
+            if !self.is_nmi_latched(reset) {
+                self.nmi_due = self.next_hsync + NMI_SETUP;
+            }
         }
     }
 
@@ -151,7 +161,7 @@ impl Ula {
         if port & 1 != 0 {
             return 0xFF;
         }
-        if !self.generator_on && !self.vsync {
+        if !self.is_generator_on() && !self.vsync {
             self.catch_up(now);
             (self.vsync, self.row) = (true, 0);
             self.television.start_sync(now);
@@ -170,19 +180,19 @@ impl Ula {
             self.vsync = false;
             self.television.end_sync(now);
         }
-        let generator_on = match port & 3 {
-            0b10 => true,
-            0b01 => false,
-            _ => self.generator_on,
+        self.wait_from = match port & 3 {
+            0b10 if !self.is_generator_on() => self.present_or_next_hsync(now),
+            0b01 => NEVER,
+            _ => return,
         };
-        if generator_on != self.generator_on && !self.is_nmi_latched(now) {
-            self.nmi_due = match generator_on {
-                false => NEVER,
-                true if now < self.hsync_end => now + NMI_SETUP,
-                true => self.next_hsync + NMI_SETUP,
-            };
+        if !self.is_nmi_latched(now) {
+            self.nmi_due = self.wait_from.max(now).saturating_add(NMI_SETUP);
         }
-        self.generator_on = generator_on;
+    }
+
+    fn present_or_next_hsync(&self, now: u64) -> u64 {
+        let is_in_hsync = self.next_hsync - now > LINE - HSYNC;
+        if is_in_hsync { self.next_hsync - LINE } else { self.next_hsync }
     }
 
     /// Readies the ULA for a forced NOP that starts at `now`. Returns the row counter, and how many

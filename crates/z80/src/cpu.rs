@@ -4,30 +4,30 @@ use crate::Bus;
 use crate::execute::Executor;
 
 /// Everything a program can set, except R: see [`Cpu::r`].
-// The busy pairs are kept apart and off four-byte boundaries. Otherwise the compiler reads two at
+// The busy registers are kept apart and off four-byte boundaries. Otherwise the compiler reads two at
 // once, and the host stalls on such a read just after a write to either.
 #[repr(C, align(4))]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Registers {
-    pub a: u8,
     pub i: u8,
+    pub a: u8,
     pub bc: u16,
-    pub f: u8,
     pub interrupt_mode: u8,
+    pub f: u8,
     pub de: u16,
     pub iff1: bool,
     pub iff2: bool,
     pub hl: u16,
-    pub pc: u16,
-    pub sp: u16,
     pub ix: u16,
-    pub bc_alt: u16,
+    pub sp: u16,
     pub iy: u16,
-    pub de_alt: u16,
+    pub pc: u16,
     /// The internal address latch, also called WZ.
     pub memptr: u16,
-    pub hl_alt: u16,
+    pub bc_alt: u16,
     pub af_alt: u16,
+    pub de_alt: u16,
+    pub hl_alt: u16,
 }
 
 /// What the last instruction leaves behind for the next.

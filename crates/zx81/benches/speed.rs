@@ -21,7 +21,7 @@ fn seconds_taken(command: &mut Command) -> Result<(f64, String)> {
     let start = Instant::now();
     let output = command.stderr(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot run {:?}", command.get_program()))?;
-    ensure!(output.status.success(), "{command:?} failed");
+    // The exit status is no guide: MAME 0.251 often crashes as it closes its Lua engine.
     Ok((start.elapsed().as_secs_f64(), String::from_utf8(output.stdout)?))
 }
 
@@ -73,7 +73,7 @@ fn main() -> Result<()> {
     for name in WORKLOADS {
         let tape = folder.join(name).with_extension("p");
         let listing = benches.join("workloads").join(name).with_extension("bas");
-        seconds_taken(Command::new(ZX81).arg("convert").arg(listing).arg(&tape))?;
+        ensure!(Command::new(ZX81).arg("convert").arg(listing).arg(&tape).status()?.success());
         let ours = speed(1500, |seconds| ours(&rom, &tape, seconds))?;
         let mame = speed(300, |seconds| mame(folder, &tape, seconds))?;
         println!("{name:12}{ours:8.0}{mame:8.0}{:8.1}", ours / mame);
