@@ -1,7 +1,7 @@
 //! Everything on the CPU's bus.
 
 use zx81_basic::sysvars::PPC;
-use zx81_ula::Ula;
+use zx81_ula::{TextCache, Ula};
 
 use crate::bus::HeldWrites;
 use crate::memory::{Memory, SIZE};
@@ -32,18 +32,23 @@ pub(crate) struct Board {
     watching_lines: bool,
     pub line_started: bool,
     pub held_writes: HeldWrites,
+    pub text_cache: TextCache,
     pub memory: Memory,
 }
 
 impl Board {
     pub fn new(config: Config, rom: &Rom, ram: &[u8; SIZE]) -> Self {
-        let display_start = if config.ram >= Ram::K32 { 0xC000 } else { 0x8000 };
+        let display_start = if config.ram >= Ram::K32 {
+            0xC000
+        } else {
+            0x8000
+        };
         Self {
             now: 0,
             stop_at: 0,
             last_address: 0,
             display_start,
- burst_end: display_start - 3,
+            burst_end: display_start - 3,
             keys: 0,
             config,
             ula: Ula::new(config.model.standard()),
@@ -52,6 +57,7 @@ impl Board {
             watching_lines: false,
             line_started: false,
             held_writes: HeldWrites::default(),
+            text_cache: TextCache::default(),
             memory: Memory::new(&config, rom.image(), ram),
         }
     }

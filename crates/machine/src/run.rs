@@ -62,7 +62,9 @@ fn refresh_address(cpu: &Cpu) -> u16 {
 #[inline(always)]
 fn time_until_event(board: &Board) -> u64 {
     let until = board.stop_at.min(board.ula.nmi_due());
-    until.saturating_sub(board.now).clamp(1, LONGEST_BURST.into())
+    until
+        .saturating_sub(board.now)
+        .clamp(1, LONGEST_BURST.into())
 }
 
 /// How many NOPs, at least one, run before the loop must stop or an interrupt is taken.
@@ -123,23 +125,32 @@ fn skip_display(cpu: &mut Cpu, board: &mut Board) -> bool {
 /// How many bytes at the start of `bytes` are displayed.
 #[inline(always)]
 fn count_displayed(bytes: &[u8]) -> usize {
-    let executed = |group: &[u8; 8]| u64::from_ne_bytes(*group) & u64::from_ne_bytes([0x40; 8]);
-    let whole = 8 * bytes.as_chunks().0.iter().take_while(|group| executed(group) == 0).count();
-    whole + bytes[whole..].iter().take_while(|&&byte| is_displayed(byte)).count()
+    let all_displayed = |row: &[u8; 32]| is_displayed(row.iter().fold(0, |all, byte| all | byte));
+    let whole = 32 * usize::from(bytes.first_chunk().is_some_and(all_displayed));
+    whole
+        + bytes[whole..]
+            .iter()
+            .take_while(|&&byte| is_displayed(byte))
+            .count()
 }
 
 /// Runs ordinary code up to the next NMI. Only the last instruction can meet WAIT, and since that
 /// changes nothing but the time, it is added afterwards.
 #[inline(always)]
 fn burst(cpu: &mut Cpu, board: &mut Board) -> bool {
-    if cpu.registers.iff1 || board.now >= board.ula.nmi_due() || !board.may_execute(cpu.registers.pc) {
+    if cpu.registers.iff1
+        || board.now >= board.ula.nmi_due()
+        || !board.may_execute(cpu.registers.pc)
+    {
         return false;
     }
     let given = time_until_event(board);
     let burst = cpu.burst(board, given as u32);
     board.now = (board.now + given).wrapping_add_signed((-burst.left).into());
     if board.now >= board.ula.nmi_due() {
-        board.now += board.ula.late_wait_states(board.now, burst.last_cycles >> MEMORY_WAIT);
+        board.now += board
+            .ula
+            .late_wait_states(board.now, burst.last_cycles >> MEMORY_WAIT);
     }
     board.release_writes();
     // A burst that ends short of I/O has nothing due, and leaves that instruction to a step.

@@ -1,7 +1,9 @@
 //! What the ULA reads during the refresh half of a forced NOP, which is what makes a display mode.
 
-use crate::Ram;
+use zx81_ula::character_pattern;
+
 use crate::board::Board;
+use crate::{ROM_LEN, Ram};
 
 /// Opcode fetches at C000-FFFF see 4000-7FFF, whatever RAM is there for data.
 #[inline(always)]
@@ -58,24 +60,38 @@ impl Board {
     /// `count` forced NOPs that start now, at `address`, within one row of the characters.
     #[inline(always)]
     pub fn show_cells(&mut self, address: u16, count: usize, refresh: u16, row: u8) {
+        let memory = self.memory.bytes();
+        let codes = &memory[display_address(address).into()..][..count];
+        if usize::from(refresh) < ROM_LEN
+            && !self.config.fitted.qs
+            && let Ok(whole_row) = codes.try_into()
+        {
+            let set = usize::from(refresh & 0xFE00);
+            let pixels = self.text_cache.line(address, whole_row, memory, set, row);
+            self.ula.show_pixels(self.now, pixels);
+        } else {
+            self.look_up_cells(address, count, refresh, row);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up_cells(&mut self, address: u16, count: usize, refresh: u16, row: u8) {
         let [i, r] = refresh.to_be_bytes();
         let patterns = self.patterns(i);
         let (ula, now, memory) = (&mut self.ula, self.now, self.memory.bytes());
         let codes = &memory[display_address(address).into()..][..count];
-        let row = usize::from(row & 7);
         match patterns {
             Patterns::Characters {
                 base,
                 with_bit_7: false,
             } => {
-                let set = &memory[base + row..][..64 * 8 - 7];
-                ula.show_cells(now, codes, |_, code| set[usize::from(code & 0x3F) * 8]);
+                ula.show_cells(now, codes, character_pattern(memory, base, row));
             }
             Patterns::Characters {
                 base,
                 with_bit_7: true,
             } => {
-                let set = &memory[base + row..][..128 * 8 - 7];
+                let set = &memory[base + usize::from(row)..][..128 * 8 - 7];
                 ula.show_cells(now, codes, |_, code| set[wide_index(code) * 8]);
             }
             Patterns::Bitmap => {

@@ -3,12 +3,14 @@
 //! Nothing here ticks. Every call says what time it is, in T-states since power-on, and the parts
 //! catch up to that time in one step. Times must never go backwards.
 
+mod cells;
 mod frame;
 mod raster;
 mod standard;
 mod television;
 mod ula;
 
+pub use cells::{TextCache, character_pattern};
 pub use frame::{Frame, Image, PALETTE, View};
 pub use standard::{CLOCK_HZ, LINE, Standard};
 pub use television::Television;

@@ -8,7 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::standard::HSYNC;
-use crate::{LINE, Standard, Television};
+use crate::{LINE, Standard, Television, cells};
 
 /// T-states to a character cell: the length of a NOP.
 pub const CELL: u64 = 4;
@@ -54,7 +54,9 @@ impl Ula {
     /// Whether a deserialised ULA can go on from `now`.
     pub fn is_consistent(&self, now: u64) -> bool {
         (now..=now + LINE).contains(&self.next_hsync)
-            && [self.wait_from, self.nmi_due].iter().all(|&t| t == NEVER || t.abs_diff(now) < 2 * LINE)
+            && [self.wait_from, self.nmi_due]
+                .iter()
+                .all(|&t| t == NEVER || t.abs_diff(now) < 2 * LINE)
             && self.row < 8
             && self.television.is_consistent(now)
     }
@@ -192,7 +194,11 @@ impl Ula {
 
     fn present_or_next_hsync(&self, now: u64) -> u64 {
         let is_in_hsync = self.next_hsync - now > LINE - HSYNC;
-        if is_in_hsync { self.next_hsync - LINE } else { self.next_hsync }
+        if is_in_hsync {
+            self.next_hsync - LINE
+        } else {
+            self.next_hsync
+        }
     }
 
     /// Readies the ULA for a forced NOP that starts at `now`. Returns the row counter, and how many
@@ -208,12 +214,8 @@ impl Ula {
     /// `pattern` gives the byte read during refresh, for a cell's index and code.
     #[inline(always)]
     pub fn show_cells(&mut self, now: u64, codes: &[u8], pattern: impl Fn(usize, u8) -> u8) {
-        // Eight cells at a time, the first in the top byte.
-        let pixels = |first: usize, codes: [u8; 8]| {
-            let patterns = std::array::from_fn(|index| pattern(first + index, codes[index]));
-            let inverse = (u64::from_be_bytes(codes) >> 7) & 0x0101_0101_0101_0101;
-            u64::from_be_bytes(patterns) ^ (inverse * 0xFF)
-        };
+        let pixels =
+            |first, codes| cells::pixels(codes, |index, code| pattern(first + index, code));
         let Some(mut pen) = self.television.pen(now + CELL, codes.len()) else {
             return;
         };
@@ -225,6 +227,16 @@ impl Ula {
             let padded = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
             pen.draw(pixels(8 * groups.len(), padded) & !(u64::MAX >> (8 * rest.len())));
         }
+        pen.finish();
+    }
+
+    /// As [`show_cells`](Self::show_cells), for groups of eight cells that are already pixels.
+    #[inline(always)]
+    pub fn show_pixels(&mut self, now: u64, groups: &[u64]) {
+        let Some(mut pen) = self.television.pen(now + CELL, 8 * groups.len()) else {
+            return;
+        };
+        groups.iter().for_each(|&group| pen.draw(group));
         pen.finish();
     }
 

@@ -77,7 +77,8 @@ fn main() {
         for (index, run) in [run_ours, run_theirs].into_iter().enumerate() {
             let start = Instant::now();
             run(&mut memories[index]);
-            best[index] = best[index].max(f64::from(T_STATES) / 1e6 / start.elapsed().as_secs_f64());
+            best[index] =
+                best[index].max(f64::from(T_STATES) / 1e6 / start.elapsed().as_secs_f64());
         }
         assert!(
             memories[0].0 == memories[1].0,

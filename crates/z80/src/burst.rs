@@ -48,7 +48,14 @@ impl Cpu {
     pub fn burst<M: Memory>(&mut self, memory: &mut M, t_states: u32) -> Burst {
         debug_assert!(self.is_running());
         let Hot { pc, fetches, f } = Hot::of(self);
-        dispatch(self, memory, t_states.min(LONGEST_BURST) as i32, pc, fetches, f)
+        dispatch(
+            self,
+            memory,
+            t_states.min(LONGEST_BURST) as i32,
+            pc,
+            fetches,
+            f,
+        )
     }
 }
 
@@ -64,7 +71,14 @@ impl<M: Memory, const PREFIX: u8> Page<M, PREFIX> {
 }
 
 #[inline(always)]
-fn dispatch<M: Memory>(cpu: &mut Cpu, memory: &mut M, left: i32, pc: u16, fetches: u64, f: u8) -> Burst {
+fn dispatch<M: Memory>(
+    cpu: &mut Cpu,
+    memory: &mut M,
+    left: i32,
+    pc: u16,
+    fetches: u64,
+    f: u8,
+) -> Burst {
     if SPECIALISE {
         let handlers = &Page::<M, NO_PREFIX>::HANDLERS;
         handlers[usize::from(memory.read(pc))](cpu, memory, left, pc, fetches, f)
@@ -96,17 +110,36 @@ fn handler<M: Memory, const PREFIX: u8, const OPCODE: u8>(
 
 fn general_handler<M: Memory>(cpu: &mut Cpu, memory: &mut M, left: i32, hot: Hot) -> Burst {
     let (first, second) = (memory.read(hot.pc), memory.read(hot.pc.wrapping_add(1)));
-    let (prefix, opcode) = if is_prefix(first) { (first, second) } else { (NO_PREFIX, first) };
+    let (prefix, opcode) = if is_prefix(first) {
+        (first, second)
+    } else {
+        (NO_PREFIX, first)
+    };
     execute(cpu, memory, left, hot, prefix, opcode)
 }
 
 #[inline(always)]
-fn execute<M: Memory>(cpu: &mut Cpu, memory: &mut M, left: i32, hot: Hot, prefix: u8, opcode: u8) -> Burst {
+fn execute<M: Memory>(
+    cpu: &mut Cpu,
+    memory: &mut M,
+    left: i32,
+    hot: Hot,
+    prefix: u8,
+    opcode: u8,
+) -> Burst {
     if needs_bus(prefix, opcode) {
         hot.store(cpu);
-        return Burst { left, last_cycles: 0 };
+        return Burst {
+            left,
+            last_cycles: 0,
+        };
     }
-    let mut bus = BurstBus { memory, left, cycles: 0, may_go_on: true };
+    let mut bus = BurstBus {
+        memory,
+        left,
+        cycles: 0,
+        may_go_on: true,
+    };
     let mut executor = Executor::new(cpu, &mut bus, hot);
     executor.fetch();
     let flow = if prefix == NO_PREFIX {
@@ -116,7 +149,12 @@ fn execute<M: Memory>(cpu: &mut Cpu, memory: &mut M, left: i32, hot: Hot, prefix
         executor.execute_prefixed(prefix, opcode)
     };
     let Hot { pc, fetches, f } = executor.hot();
-    let BurstBus { left, cycles, may_go_on, .. } = bus;
+    let BurstBus {
+        left,
+        cycles,
+        may_go_on,
+        ..
+    } = bus;
     if flow == Flow::Continue && may_go_on && left > 0 && memory.may_execute(pc) {
         dispatch(cpu, memory, left, pc, fetches, f)
     } else {

@@ -166,14 +166,23 @@ impl Case {
         let mut latches = cpu.latches();
         latches.wrote_flags &= cpu.registers.f != 0;
         let name = &self.name;
-        assert_eq!((cpu.registers.clone(), cpu.r(), latches), self.expected.cpu(), "{name}");
+        assert_eq!(
+            (cpu.registers.clone(), cpu.r(), latches),
+            self.expected.cpu(),
+            "{name}"
+        );
         assert_eq!(*ram, self.expected.ram.iter().copied().collect(), "{name}");
     }
 
     fn check_step(&self) {
         let (mut cpu, ram) = self.start();
         let port_value = self.ports.first().map_or(0, |access| access.1);
-        let mut bus = RecordingBus { ram, port_value, ticks: Vec::new(), ports: Vec::new() };
+        let mut bus = RecordingBus {
+            ram,
+            port_value,
+            ticks: Vec::new(),
+            ports: Vec::new(),
+        };
         cpu.step(&mut bus);
         self.assert_ends_in(&cpu, &bus.ram);
         assert_eq!(bus.ticks, self.cycles, "{}", self.name);
@@ -184,16 +193,27 @@ impl Case {
         let (mut cpu, ram) = self.start();
         let mut memory = PlainMemory(ram);
         let burst = cpu.burst(&mut memory, 1);
-        let is_retn = (0x45..=0x7D).step_by(8).any(|op| self.name.starts_with(&format!("ED {op:X}")));
+        let is_retn = (0x45..=0x7D)
+            .step_by(8)
+            .any(|op| self.name.starts_with(&format!("ED {op:X}")));
         let expected = if self.ports.is_empty() && !is_retn {
             self.assert_ends_in(&cpu, &memory.0);
             // A memory request shows in its cycle's second T-state.
-            let requests = self.cycles.iter().map(|(.., pins)| u32::from(pins.contains('m')));
+            let requests = self
+                .cycles
+                .iter()
+                .map(|(.., pins)| u32::from(pins.contains('m')));
             let last_cycles = requests.fold(0, |cycles, request| cycles << 1 | request) << 2;
-            Burst { left: 1 - self.cycles.len() as i32, last_cycles }
+            Burst {
+                left: 1 - self.cycles.len() as i32,
+                last_cycles,
+            }
         } else {
             assert_eq!((cpu, memory.0), self.start(), "{}", self.name);
-            Burst { left: 1, last_cycles: 0 }
+            Burst {
+                left: 1,
+                last_cycles: 0,
+            }
         };
         assert_eq!(burst, expected, "{}", self.name);
     }

@@ -49,7 +49,10 @@ impl<B: Bus> Executor<'_, B> {
         self.cpu.registers.de = target.wrapping_add_signed(step);
         let more = self.count_byte();
         let kept = self.f & (SIGN | ZERO | CARRY);
-        self.set_flags(kept | flag(PARITY, more) | undocumented_flags(value.wrapping_add(self.cpu.registers.a)));
+        self.set_flags(
+            kept | flag(PARITY, more)
+                | undocumented_flags(value.wrapping_add(self.cpu.registers.a)),
+        );
         more
     }
 

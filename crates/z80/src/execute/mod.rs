@@ -33,7 +33,11 @@ pub(crate) struct Hot {
 impl Hot {
     #[inline(always)]
     pub fn of(cpu: &Cpu) -> Self {
-        Self { pc: cpu.registers.pc, fetches: cpu.fetches, f: cpu.registers.f }
+        Self {
+            pc: cpu.registers.pc,
+            fetches: cpu.fetches,
+            f: cpu.registers.f,
+        }
     }
 
     #[inline(always)]
@@ -54,12 +58,22 @@ pub(crate) struct Executor<'a, B> {
 impl<'a, B: Bus> Executor<'a, B> {
     #[inline(always)]
     pub fn new(cpu: &'a mut Cpu, bus: &'a mut B, Hot { pc, fetches, f }: Hot) -> Self {
-        Self { cpu, bus, pc, fetches, f }
+        Self {
+            cpu,
+            bus,
+            pc,
+            fetches,
+            f,
+        }
     }
 
     #[inline(always)]
     pub fn hot(&self) -> Hot {
-        Hot { pc: self.pc, fetches: self.fetches, f: self.f }
+        Hot {
+            pc: self.pc,
+            fetches: self.fetches,
+            f: self.f,
+        }
     }
 
     #[inline(always)]
@@ -95,7 +109,11 @@ impl<'a, B: Bus> Executor<'a, B> {
 
     #[inline(always)]
     pub fn execute_prefixed(&mut self, prefix: u8, opcode: u8) -> Flow {
-        let pointer = if prefix == 0xDD { Pointer::Ix } else { Pointer::Iy };
+        let pointer = if prefix == 0xDD {
+            Pointer::Ix
+        } else {
+            Pointer::Iy
+        };
         match (prefix, opcode) {
             (0xCB, _) => self.execute_bits(opcode),
             (0xED, _) => self.execute_extended(opcode),

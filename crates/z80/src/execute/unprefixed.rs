@@ -79,7 +79,10 @@ impl<B: Bus> Executor<'_, B> {
                 self.set_flags((self.f & SIGN_ZERO_PARITY) | (result & XY) | carry);
             }
             // DAA
-            0x27 => self.cpu.registers.a = self.flagged(alu::decimal_adjust(self.cpu.registers.a, self.f)),
+            0x27 => {
+                self.cpu.registers.a =
+                    self.flagged(alu::decimal_adjust(self.cpu.registers.a, self.f))
+            }
             // CPL
             0x2F => {
                 self.cpu.registers.a = !self.cpu.registers.a;
@@ -210,7 +213,8 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     fn latch_after_storing_a(&mut self, address: u16) {
-        self.cpu.registers.memptr = u16::from_le_bytes([(address as u8).wrapping_add(1), self.cpu.registers.a]);
+        self.cpu.registers.memptr =
+            u16::from_le_bytes([(address as u8).wrapping_add(1), self.cpu.registers.a]);
     }
 
     #[inline(always)]
