@@ -5,6 +5,7 @@ mod board;
 mod bus;
 mod cassette;
 mod config;
+mod debug;
 mod deck;
 mod event;
 mod inspect;

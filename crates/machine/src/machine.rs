@@ -76,7 +76,7 @@ impl Machine {
         self.attend_cassette();
     }
 
-    fn take_started_line(&mut self) -> Option<u16> {
+    pub(crate) fn take_started_line(&mut self) -> Option<u16> {
         std::mem::take(&mut self.board.line_started).then(|| self.peek_word(PPC))
     }
 

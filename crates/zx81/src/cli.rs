@@ -31,6 +31,8 @@ pub struct Cli {
 enum Command {
     List(commands::list::Args),
     Convert(commands::convert::Args),
+    Run(commands::run::Args),
+    Test(commands::test::Args),
     Completions(commands::completions::Args),
 }
 
@@ -39,6 +41,8 @@ impl Cli {
         match self.command {
             Some(Command::List(args)) => commands::list::run(&args),
             Some(Command::Convert(args)) => commands::convert::run(&args),
+            Some(Command::Run(args)) => commands::run::run(&args),
+            Some(Command::Test(args)) => commands::test::run(&args),
             Some(Command::Completions(args)) => commands::completions::run(&args),
             None => anyhow::bail!("no command given; see zx81 --help"),
         }

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod files;
 mod picture;
+mod script;
 mod session;
 
 use std::process::ExitCode;

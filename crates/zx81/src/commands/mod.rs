@@ -4,3 +4,5 @@ mod choice;
 pub mod completions;
 pub mod convert;
 pub mod list;
+pub mod run;
+pub mod test;

@@ -15,4 +15,6 @@ pub use open::{Contents, Opened, TapeFile, open, open_tape, read_contents};
 pub use read::{read, read_text};
 pub use save_folder::SaveFolder;
 pub use wav::{write_signal, write_wav};
-pub use write::{is_same_file, print, refuse_overwrite, write, write_new, write_once, write_with};
+pub use write::{
+    folder_of, is_same_file, print, refuse_overwrite, write, write_new, write_once, write_with,
+};

@@ -107,7 +107,7 @@ pub fn write_once(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> R
     }
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))

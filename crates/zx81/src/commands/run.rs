@@ -1,0 +1,85 @@
+//! `zx81 run`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::Outcome;
+use crate::script::{Console, Failure, Runner, Script, Setup, Step, forms};
+use crate::session::MachineOptions;
+
+/// Run steps with no window, as fast as possible and the same every time
+///
+/// With no steps, it waits until the program ends or asks for input, and prints the screen.
+#[derive(clap::Args)]
+#[command(after_help = format!("Steps:\n{}", forms::help(forms::STEPS)))]
+pub struct Args {
+    #[command(flatten)]
+    steps: Steps,
+}
+
+// What `run` and `debug` both take.
+#[derive(clap::Args)]
+pub struct Steps {
+    /// A tape, audio, listing or snapshot file [default: none, an empty machine]
+    file: Option<PathBuf>,
+
+    /// A step to carry out; give it once for each
+    #[arg(short = 'e', long = "step", value_name = "STEP")]
+    steps: Vec<String>,
+
+    /// A file of steps, one a line, to carry out after any -e
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+impl Steps {
+    pub fn script(&self) -> Result<Script> {
+        let mut script = Script::default();
+        for step in &self.steps {
+            script.add_argument(step)?;
+        }
+        if let Some(path) = &self.script {
+            script.add_file(path)?;
+        }
+        Ok(script)
+    }
+
+    pub fn setup(&self) -> Setup<'_> {
+        Setup {
+            file: self.file.as_deref(),
+            options: self.machine.clone(),
+            ..Setup::default()
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let script = args.steps.script()?;
+    let mut console = Console::Streams;
+    let mut runner = Runner::start(args.steps.setup(), &script, &mut console)?;
+    if script.steps().next().is_some() {
+        return outcome(runner.play(&script));
+    }
+    let waited = runner.perform(&Step::WaitReady);
+    runner.perform(&Step::Screen(None))?;
+    // The screen has been printed, so the message need not show it again.
+    outcome(waited.map_err(|error| match error.downcast::<Failure>() {
+        Ok(Failure(message)) => Failure(message.lines().take(1).collect()).into(),
+        Err(error) => error,
+    }))
+}
+
+/// Reports a failed expectation or wait, which unlike other errors is an outcome.
+pub fn outcome(result: Result<()>) -> Result<Outcome> {
+    match result {
+        Err(error) if error.is::<Failure>() => {
+            eprintln!("zx81: {error:#}");
+            Ok(Outcome::Failure)
+        }
+        other => other.map(|()| Outcome::Success),
+    }
+}

@@ -1,0 +1,125 @@
+//! `zx81 test`: finds tests, runs them in parallel, and reports them in order.
+
+mod case;
+mod report;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::script::{Goldens, Setup};
+use crate::session::MachineOptions;
+use crate::{Outcome, files};
+use case::Case;
+
+const EXTENSION: &str = "zxtest";
+
+/// Run .zxtest files, each on a fresh machine, in parallel
+///
+/// A test is a file of steps, one a line, at least one of them an `expect`. `zx81 run --help` lists
+/// the steps. Machine options apply wherever a test's `open` does not say otherwise.
+#[derive(clap::Args)]
+#[command(mut_arg("save_dir", |arg| arg.help("Where SAVE writes [default: a scratch folder for each test]")))]
+pub struct Args {
+    /// Tests, or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+
+    /// Record the files that `expect screen` and `expect png` name
+    #[arg(long)]
+    update: bool,
+
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// How many tests to run at once [default: one for each core]
+    #[arg(short, long, visible_alias = "threads", value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let tests = find(&args.paths)?;
+    if let Some(junit) = &args.junit {
+        files::refuse_overwrite(junit, &tests)?;
+    }
+    let goldens = Goldens::default();
+    let setup = Setup {
+        options: args.machine.clone(),
+        update: args.update.then_some(&goldens),
+        ..Setup::default()
+    };
+    let jobs = args.jobs.or(thread::available_parallelism().ok());
+    files::print(report::heading(tests.len()))?;
+    let cases = run_all(&tests, &setup, jobs.map_or(1, usize::from))?;
+    files::print(report::summary(&cases))?;
+    if let Some(junit) = &args.junit {
+        files::write(junit, report::junit(&cases)?)?;
+    }
+    Ok(Outcome::success_if(cases.iter().all(Case::passed)))
+}
+
+/// Prints a line for each test as soon as all those before it have theirs.
+fn run_all<'a>(tests: &'a [PathBuf], setup: &Setup, jobs: usize) -> Result<Vec<Case<'a>>> {
+    let taken = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        let (sender, finished) = mpsc::channel();
+        for _ in 0..jobs.min(tests.len()) {
+            let (sender, taken) = (sender.clone(), &taken);
+            scope.spawn(move || -> Option<()> {
+                loop {
+                    let index = taken.fetch_add(1, Ordering::Relaxed);
+                    let case = Case::run(tests.get(index)?, setup);
+                    sender.send((index, case)).ok()?;
+                }
+            });
+        }
+        drop(sender);
+        let (mut cases, mut early) = (Vec::new(), BTreeMap::new());
+        for (index, case) in finished {
+            early.insert(index, case);
+            while let Some(case) = early.remove(&cases.len()) {
+                files::print(report::progress(&case))?;
+                cases.push(case);
+            }
+        }
+        Ok(cases)
+    })
+}
+
+/// The files named and the tests within the folders named, each once.
+fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let is_visible = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let is_test = |path: &Path| {
+        (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+    };
+    let mut tests = BTreeMap::new();
+    for path in paths {
+        let name = files::shown(path);
+        path.metadata().with_context(|| name.clone())?;
+        let mut count = 0;
+        for entry in WalkDir::new(path).into_iter().filter_entry(is_visible) {
+            let entry = entry?;
+            let found = entry.path();
+            if !found.is_dir() && (entry.depth() == 0 || is_test(found)) {
+                let found = found.strip_prefix(".").unwrap_or(found).to_owned();
+                let identity = found.canonicalize().unwrap_or_else(|_| found.clone());
+                tests.entry(identity).or_insert(found);
+                count += 1;
+            }
+        }
+        ensure!(count > 0, "{name}: there are no .{EXTENSION} files here");
+    }
+    Ok(tests.into_values().collect())
+}

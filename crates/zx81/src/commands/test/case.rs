@@ -1,0 +1,85 @@
+//! One test, run on a machine and in a save folder of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::files;
+use crate::script::{Console, Failure, Runner, Script, Setup, Step, evidence};
+
+/// Stands in reports for the scratch folder, whose real name changes from run to run.
+const SCRATCH_NAME: &str = "(scratch)";
+
+pub struct Case<'a> {
+    pub path: &'a Path,
+    pub fault: Option<Fault>,
+    /// What the steps printed.
+    pub output: String,
+    /// The goldens that `--update` wrote.
+    pub recorded: Vec<PathBuf>,
+}
+
+pub struct Fault {
+    pub message: String,
+    /// The test could not be run, as against an expectation or a wait failing.
+    pub is_error: bool,
+}
+
+impl<'a> Case<'a> {
+    pub fn run(path: &'a Path, setup: &Setup) -> Self {
+        // Pictures of an earlier failure would be taken for this one's.
+        for kind in ["actual", "diff"] {
+            _ = fs::remove_file(evidence(path, kind));
+        }
+        let mut console = Console::Captured(String::new());
+        let (mut recorded, mut scratch_name) = (Vec::new(), SCRATCH_NAME.to_owned());
+        let scratch = tempfile::tempdir().context("cannot make a scratch folder");
+        let result = scratch.and_then(|scratch| {
+            scratch_name = files::shown(scratch.path());
+            let mut setup = setup.clone();
+            setup.test = Some(path);
+            setup.options.save_dir.get_or_insert(scratch.path().into());
+            play(path, setup, &mut console, &mut recorded)
+        });
+        let steady = |text: &str| text.replace(&scratch_name, SCRATCH_NAME);
+        Self {
+            path,
+            fault: result.err().map(|error| Fault {
+                message: steady(&format!("{error:#}")),
+                is_error: !error.is::<Failure>(),
+            }),
+            output: steady(console.captured()),
+            recorded,
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.fault.is_none()
+    }
+}
+
+fn play(
+    path: &Path,
+    setup: Setup,
+    console: &mut Console,
+    recorded: &mut Vec<PathBuf>,
+) -> Result<()> {
+    let mut script = Script::default();
+    script.add_file(path)?;
+    if !script.steps().any(|step| matches!(step, Step::Expect(_))) {
+        let failure = Failure("it expects nothing; add a step such as `expect text`".into());
+        return Err(anyhow!(failure).context(files::shown(path)));
+    }
+    let mut runner = Runner::start(setup, &script, console)?;
+    let result = runner.play(&script);
+    recorded.append(&mut runner.recorded);
+    let actual = evidence(path, "actual");
+    let needs_picture = result.as_ref().is_err_and(anyhow::Error::is::<Failure>);
+    // The failure matters more than a picture of it that cannot be written.
+    if needs_picture && !actual.exists() && files::write(&actual, runner.picture().to_png()).is_ok()
+    {
+        console.tell(&format!("the last frame is in {}", files::shown(&actual)));
+    }
+    result
+}

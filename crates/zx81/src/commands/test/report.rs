@@ -1,0 +1,66 @@
+//! The results of tests, in cargo's style and as JUnit XML. Neither holds a clock time, so the same
+//! tests always give the same bytes.
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::Case;
+use crate::files::shown;
+
+pub fn heading(count: usize) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("running {count} test{plural}\n")
+}
+
+pub fn progress(case: &Case) -> String {
+    let verdict = if case.passed() { "ok" } else { "FAILED" };
+    let mut text = format!("test {} ... {verdict}\n", shown(case.path));
+    for golden in &case.recorded {
+        text += &format!("    recorded {}\n", shown(golden));
+    }
+    text
+}
+
+pub fn summary(cases: &[Case]) -> String {
+    let (mut details, mut names, mut failed) = (String::new(), String::new(), 0);
+    for case in cases {
+        if let Some(fault) = &case.fault {
+            let name = shown(case.path);
+            details += &format!("---- {name} ----\n{}\n{}\n", fault.message, case.output);
+            names += &format!("    {name}\n");
+            failed += 1;
+        }
+    }
+    let counts = format!("{} passed; {failed} failed", cases.len() - failed);
+    if failed == 0 {
+        format!("\ntest result: ok. {counts}\n")
+    } else {
+        format!("\nfailures:\n\n{details}failures:\n{names}\ntest result: FAILED. {counts}\n")
+    }
+}
+
+pub fn junit(cases: &[Case]) -> Result<String> {
+    let mut suite = TestSuite::new("zx81");
+    suite.add_test_cases(cases.iter().map(junit_case));
+    Ok(Report::new("zx81 test").add_test_suite(suite).to_string()?)
+}
+
+fn junit_case(case: &Case) -> TestCase {
+    let status = case.fault.as_ref().map(|fault| {
+        let mut status = TestCaseStatus::non_success(if fault.is_error {
+            NonSuccessKind::Error
+        } else {
+            NonSuccessKind::Failure
+        });
+        status.set_message(fault.message.lines().next().unwrap_or_default());
+        status.set_description(&fault.message);
+        status
+    });
+    let status = status.unwrap_or_else(TestCaseStatus::success);
+    let mut element = TestCase::new(shown(case.path), status);
+    element.set_classname("zx81");
+    if !case.output.is_empty() {
+        element.set_system_out(&case.output);
+    }
+    element
+}

@@ -1,0 +1,90 @@
+//! A session with a script's fingers on its keyboard.
+
+use zx81_machine::{Keys, Machine, TAP_FRAMES, Typist};
+
+use crate::session::Session;
+
+/// How often a run is to be looked at, besides at the end of each frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grain {
+    Frame,
+    Line,
+}
+
+/// What ended one slice of a run.
+#[derive(Clone, Debug, Default)]
+pub struct Tick {
+    pub ended_frame: bool,
+    /// The BASIC line that has just started.
+    pub line: Option<u16>,
+}
+
+/// Key presses that are under way. They go on as frames pass, whichever step is running them.
+#[derive(Clone, Debug, Default)]
+pub struct Fingers {
+    pub typist: Typist,
+    /// The keys of a `press`, and the frame at which they come up.
+    pressed: Option<(Keys, u64)>,
+    /// The frame by which the ROM has seen the last `press` end, and so would notice another.
+    pub clear_frame: u64,
+    /// The frame by which the ROM has seen the last key that went down.
+    pub seen_frame: u64,
+}
+
+pub struct Bench {
+    pub session: Session,
+    pub fingers: Fingers,
+}
+
+impl Bench {
+    pub fn new(session: Session) -> Self {
+        let fingers = Fingers::default();
+        Self { session, fingers }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.session.machine
+    }
+
+    /// Runs to the next thing that `grain` asks to see, or to `limit`. Events are left waiting.
+    pub fn advance(&mut self, limit: u64, grain: Grain) -> Tick {
+        let machine = &mut self.session.machine;
+        let frame = machine.frames();
+        let line = machine.run_slice(limit, grain == Grain::Line);
+        let ended_frame = machine.frames() != frame;
+        if ended_frame {
+            self.move_fingers();
+        }
+        Tick { ended_frame, line }
+    }
+
+    fn move_fingers(&mut self) {
+        let (machine, fingers) = (&mut self.session.machine, &mut self.fingers);
+        if let Some((keys, _)) = fingers.pressed.take_if(|(_, up)| *up <= machine.frames()) {
+            machine.set_keys(keys.iter().fold(machine.keys(), Keys::without));
+        }
+        if !fingers.typist.is_idle() {
+            let keys = fingers.typist.next_keys(machine);
+            machine.set_keys(keys);
+        }
+    }
+
+    pub fn hold(&mut self, keys: Keys) {
+        let machine = &mut self.session.machine;
+        machine.set_keys(machine.keys() | keys);
+        self.fingers.seen_frame = machine.frames() + u64::from(TAP_FRAMES);
+    }
+
+    /// Holds keys that come up by themselves. Keys that `down` is holding stay down.
+    pub fn press(&mut self, keys: Keys, frames: u32) {
+        let up = self.machine().frames() + u64::from(frames);
+        self.hold(keys);
+        self.fingers.pressed = Some((keys, up));
+        self.fingers.clear_frame = up + u64::from(TAP_FRAMES) + 1;
+    }
+
+    pub fn release_all(&mut self) {
+        self.session.machine.set_keys(Keys::NONE);
+        self.fingers.pressed = None;
+    }
+}

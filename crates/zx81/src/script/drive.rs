@@ -1,0 +1,145 @@
+//! The steps that let emulated time pass.
+
+use anyhow::Result;
+use zx81_basic::sysvars::PPC;
+use zx81_machine::{CLOCK_HZ, Keys, Machine, Typist};
+
+use super::bench::{Bench, Grain, Tick};
+use super::words::shown;
+use super::{Failure, Runner, screen};
+
+/// Far longer than the editor takes over a character, even at the end of a long line.
+const TIME_PER_CHARACTER: u64 = 20 * CLOCK_HZ;
+/// Longer than a television takes to find the picture again after FAST.
+const LOCKING_FRAMES: u32 = 10;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Done,
+    TimeUp,
+}
+
+impl Runner<'_> {
+    /// Runs until `is_done`, or for `duration` T-states.
+    pub(super) fn run(
+        &mut self,
+        duration: u64,
+        grain: Grain,
+        mut is_done: impl FnMut(&Bench, &Tick) -> bool,
+    ) -> Result<End> {
+        let limit = self.machine().now().saturating_add(duration);
+        while self.machine().now() < limit {
+            let tick = self.bench.advance(limit, grain);
+            self.serve_session()?;
+            if is_done(&self.bench, &tick) {
+                return Ok(End::Done);
+            }
+        }
+        Ok(End::TimeUp)
+    }
+
+    /// Runs until `is_done`, and fails at the time-out.
+    pub(super) fn wait(
+        &mut self,
+        grain: Grain,
+        is_done: impl FnMut(&Bench, &Tick) -> bool,
+    ) -> Result<End> {
+        match self.run(self.timeout, grain, is_done)? {
+            End::TimeUp => Err(self.timed_out("")),
+            end => Ok(end),
+        }
+    }
+
+    fn timed_out(&self, hint: &str) -> anyhow::Error {
+        let machine = self.machine();
+        let doing = match machine.peek_word(PPC) {
+            _ if machine.wants_key() => "the ZX81 is waiting for a key".into(),
+            line @ ..=zx81_basic::image::LAST_LINE_NUMBER => format!("BASIC is in line {line}"),
+            _ => "the ZX81 is busy".into(),
+        };
+        let seconds = self.timeout as f64 / CLOCK_HZ as f64;
+        let screen = screen::framed(&machine.screen_text());
+        let message =
+            format!("timed out after {seconds} emulated seconds{hint}; {doing}\n{screen}");
+        Failure(message).into()
+    }
+
+    pub(super) fn run_frames(&mut self, frames: u32) -> Result<End> {
+        self.run_to_frame(self.machine().frames() + u64::from(frames))
+    }
+
+    fn run_to_frame(&mut self, frame: u64) -> Result<End> {
+        if self.machine().frames() >= frame {
+            return Ok(End::Done);
+        }
+        self.run(u64::MAX, Grain::Frame, |bench, _| {
+            bench.machine().frames() >= frame
+        })
+    }
+
+    pub(super) fn press(&mut self, keys: Keys, frames: u32) -> Result<End> {
+        // The ROM would take two presses with no gap between them for one.
+        self.run_to_frame(self.bench.fingers.clear_frame)?;
+        self.bench.press(keys, frames);
+        self.run_frames(frames)
+    }
+
+    pub(super) fn type_text(&mut self, text: &str) -> Result<End> {
+        self.bench.release_all();
+        if !self.machine().is_ready() {
+            self.wait(Grain::Frame, |bench, tick| {
+                tick.ended_frame && bench.machine().is_ready()
+            })?;
+        }
+        self.bench.fingers.typist.paste(text);
+        let allowed = self.timeout + TIME_PER_CHARACTER * text.len() as u64;
+        let end = self.run(allowed, Grain::Frame, |bench, _| {
+            bench.fingers.typist.is_idle()
+        })?;
+        let error = match self.bench.fingers.typist.take_mishap() {
+            Some(mishap) => self.failure(shown(&mishap.to_string())),
+            None if end == End::TimeUp => self.timed_out(""),
+            None => return Ok(end),
+        };
+        self.bench.fingers.typist = Typist::default();
+        self.bench.release_all();
+        Err(error)
+    }
+
+    /// Ends after a whole frame of waiting, so that the picture shows what the screen holds.
+    pub(super) fn wait_ready(&mut self) -> Result<End> {
+        let is_ready = |bench: &Bench| {
+            bench.machine().is_ready() && bench.machine().frames() >= bench.fingers.seen_frame
+        };
+        let mut ready_frames = u32::from(is_ready(&self.bench));
+        let mut had_picture = self.machine().has_picture();
+        self.wait(Grain::Frame, |bench, tick| {
+            if !tick.ended_frame {
+                return false;
+            }
+            ready_frames = if is_ready(bench) { ready_frames + 1 } else { 0 };
+            let is_steady = std::mem::replace(&mut had_picture, bench.machine().has_picture());
+            ready_frames > if is_steady { 1 } else { LOCKING_FRAMES }
+        })
+    }
+
+    /// Runs one frame more than it must, so that the picture shows the text too.
+    pub(super) fn wait_text(&mut self, text: &str) -> Result<End> {
+        let mut screen = String::new();
+        let mut has_appeared = |machine: &Machine| {
+            let before = std::mem::replace(&mut screen, machine.screen_text());
+            screen != before && screen::shows(&screen, text)
+        };
+        if has_appeared(self.machine()) {
+            return Ok(End::Done);
+        }
+        match self.run(self.timeout, Grain::Frame, |bench, tick| {
+            tick.ended_frame && has_appeared(bench.machine())
+        })? {
+            End::Done if self.machine().has_picture() => self.run_frames(1),
+            End::TimeUp => Err(self.timed_out(screen::hint(&screen, text))),
+            end => Ok(end),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Carries out steps on a machine.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use zx81_basic::charset::plain_text;
+use zx81_machine::{CLOCK_HZ, Machine, View};
+
+use super::bench::{Bench, Grain};
+use super::step::{Address, Step};
+use super::{Console, Goldens, Line, Script};
+use crate::files;
+use crate::picture::Picture;
+use crate::session::{MachineOptions, Session};
+
+const DEFAULT_TIMEOUT: u64 = 600 * CLOCK_HZ;
+
+/// What the command line decides for the steps.
+#[derive(Clone, Default)]
+pub struct Setup<'a> {
+    /// What to open before the first step.
+    pub file: Option<&'a Path>,
+    /// The machine, as far as an `open` step does not say otherwise.
+    pub options: MachineOptions,
+    /// Present when goldens are to be recorded rather than enforced.
+    pub update: Option<&'a Goldens>,
+    /// The test being run, after which the pictures of a failure are named.
+    pub test: Option<&'a Path>,
+}
+
+pub struct Runner<'a> {
+    pub(super) setup: Setup<'a>,
+    pub(super) bench: Bench,
+    pub(super) console: &'a mut Console,
+    /// In T-states.
+    pub(super) timeout: u64,
+    view: View,
+    /// The frame and T-state from which `time` counts.
+    began: (u64, u64),
+    /// Files that no step may write over.
+    pub(super) inputs: Vec<PathBuf>,
+    /// The goldens that have been written.
+    pub recorded: Vec<PathBuf>,
+}
+
+impl<'a> Runner<'a> {
+    /// Powers on, ready to [play](Self::play) the script.
+    pub fn start(setup: Setup<'a>, script: &Script, console: &'a mut Console) -> Result<Self> {
+        let mut inputs = script.sources.clone();
+        let session = match script.opening(&setup) {
+            Some((line, file, options)) => {
+                open(&setup, file, options, &mut inputs).with_context(|| line.label.clone())?
+            }
+            None => open(&setup, setup.file, &setup.options, &mut inputs)?,
+        };
+        let mut runner = Self {
+            setup,
+            bench: Bench::new(session),
+            console,
+            timeout: DEFAULT_TIMEOUT,
+            view: View::Normal,
+            began: (0, 0),
+            inputs,
+            recorded: Vec::new(),
+        };
+        runner.begin()?;
+        Ok(runner)
+    }
+
+    /// Runs the script that the runner was started for, up to the first step that fails.
+    pub fn play(&mut self, script: &Script) -> Result<()> {
+        let done = usize::from(script.opening(&self.setup).is_some());
+        for line in &script.lines[done..] {
+            self.perform(&line.step)
+                .with_context(|| line.label.clone())?;
+        }
+        Ok(())
+    }
+
+    pub fn perform(&mut self, step: &Step) -> Result<()> {
+        match step {
+            Step::Open(file, options) => {
+                let session = open(&self.setup, file.as_deref(), options, &mut self.inputs)?;
+                self.bench = Bench::new(session);
+                self.begin()?;
+            }
+            Step::Frames(frames) => _ = self.run_frames(*frames)?,
+            Step::Seconds(time) => _ = self.run(*time, Grain::Frame, |_, _| false)?,
+            Step::Type(text) => _ = self.type_text(text)?,
+            Step::Press(keys, frames) => _ = self.press(*keys, *frames)?,
+            Step::Down(keys) => self.bench.hold(*keys),
+            Step::Up => self.bench.release_all(),
+            Step::WaitReady => _ = self.wait_ready()?,
+            Step::WaitLine(line) => _ = self.wait(Grain::Line, |_, at| at.line == Some(*line))?,
+            Step::WaitText(text) => _ = self.wait_text(text)?,
+            Step::Timeout(time) => self.timeout = *time,
+            Step::Screen(None) => self.console.print(&self.machine().screen_text())?,
+            Step::Screen(Some(path)) => self.write(path, self.machine().screen_text())?,
+            Step::Png(path) => self.write(path, self.picture().to_png())?,
+            Step::View(view) => self.view = *view,
+            Step::Expect(expectation) => self.expect(expectation)?,
+            Step::Peek(address, count) => {
+                let bytes = self.peek(address, *count)?;
+                self.console.print_line(decimal(&bytes))?;
+            }
+            Step::Poke(address, bytes) => {
+                let address = self.resolve(address)?;
+                self.bench.session.machine.poke_bytes(address, bytes);
+            }
+            Step::Time => {
+                let (frames, t_states) = self.elapsed();
+                self.console
+                    .print_line(format!("{frames} frames, {t_states} T-states"))?;
+            }
+            Step::ResetTime => self.reset_time(),
+            // A game may be taken up from a snapshot and saved back to it.
+            Step::Snapshot(path) if is_snapshot(path) => {
+                files::write(path, self.machine().snapshot())?;
+            }
+            Step::Snapshot(path) => self.write(path, self.machine().snapshot())?,
+            Step::Tape(None) => self.list_tape()?,
+            Step::Tape(Some(number)) => self.wind_tape(*number)?,
+            Step::Insert(path) => self.insert_tape(path)?,
+            Step::Echo(text) => self.console.print_line(text)?,
+        }
+        Ok(())
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.bench.machine()
+    }
+
+    /// The last whole frame.
+    pub fn picture(&self) -> Picture {
+        Picture::from(&self.machine().frame().image(self.view))
+    }
+
+    /// Takes up a machine that has just been opened.
+    fn begin(&mut self) -> Result<()> {
+        self.reset_time();
+        self.serve_session()
+    }
+
+    fn reset_time(&mut self) {
+        self.began = (self.machine().frames(), self.machine().now());
+    }
+
+    /// Frames and T-states since the steps began.
+    pub(super) fn elapsed(&self) -> (u64, u64) {
+        let machine = self.machine();
+        let frames = machine.frames().saturating_sub(self.began.0);
+        (frames, machine.now().saturating_sub(self.began.1))
+    }
+
+    /// Does what the machine asks for, and passes on the messages. One about a loss is an error.
+    pub(super) fn serve_session(&mut self) -> Result<()> {
+        self.bench.session.serve_events();
+        for message in self.bench.session.take_messages() {
+            ensure!(!message.is_error, message.text);
+            self.console.tell(&message.text);
+        }
+        Ok(())
+    }
+
+    /// Writes a step's result, though never over a file that was read.
+    pub(super) fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+        files::refuse_overwrite(path, &self.inputs)?;
+        files::write(path, bytes)
+    }
+
+    pub(super) fn resolve(&self, address: &Address) -> Result<u16> {
+        match &address.name {
+            Some(name) => bail!("there is no symbol {}", super::words::shown(name)),
+            None => Ok(address.offset),
+        }
+    }
+
+    pub(super) fn peek(&self, address: &Address, count: u32) -> Result<Vec<u8>> {
+        let start = self.resolve(address)?;
+        let byte = |offset| self.machine().peek(start.wrapping_add(offset as u16));
+        Ok((0..count).map(byte).collect())
+    }
+
+    fn list_tape(&mut self) -> Result<()> {
+        let deck = self.bench.machine().deck();
+        for (index, program) in deck.tape().programs().iter().enumerate() {
+            let (name, bytes) = (plain_text(&program.name), program.bytes.len());
+            let is_next = index == deck.next_program();
+            let mark = if is_next { ", next to load" } else { "" };
+            self.console
+                .print_line(format!("{} \"{name}\", {bytes} bytes{mark}", index + 1))?;
+        }
+        Ok(())
+    }
+
+    fn wind_tape(&mut self, number: usize) -> Result<()> {
+        let count = self.machine().deck().tape().programs().len();
+        ensure!(number <= count, "no such program: the tape has {count}");
+        self.bench.session.machine.cue_tape(number - 1);
+        Ok(())
+    }
+
+    fn insert_tape(&mut self, path: &Path) -> Result<()> {
+        let file = files::open_tape(path)?;
+        for warning in &file.warnings {
+            self.console.tell(warning);
+        }
+        self.inputs.push(path.into());
+        self.bench.session.machine.insert_tape(file.tape);
+        Ok(())
+    }
+}
+
+impl Script {
+    /// The first step, if it is an `open` that can stand in for powering on.
+    fn opening(&self, setup: &Setup) -> Option<(&Line, Option<&Path>, &MachineOptions)> {
+        let line = self.lines.first().filter(|_| setup.file.is_none())?;
+        match &line.step {
+            Step::Open(file, options) => Some((line, file.as_deref(), options)),
+            _ => None,
+        }
+    }
+}
+
+fn open(
+    setup: &Setup,
+    file: Option<&Path>,
+    options: &MachineOptions,
+    inputs: &mut Vec<PathBuf>,
+) -> Result<Session> {
+    let options = options.clone().or(&setup.options);
+    inputs.extend(file.map(PathBuf::from));
+    inputs.extend(options.rom.clone());
+    Session::open(&options, file)
+}
+
+fn is_snapshot(path: &Path) -> bool {
+    let has_magic = |bytes: Vec<u8>| bytes.starts_with(zx81_machine::snapshot::MAGIC);
+    path.is_file() && files::read(path).is_ok_and(has_magic)
+}
+
+pub(super) fn decimal(bytes: &[u8]) -> String {
+    let numbers: Vec<_> = bytes.iter().map(u8::to_string).collect();
+    numbers.join(" ")
+}
