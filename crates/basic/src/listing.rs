@@ -53,6 +53,8 @@ pub enum Cause {
     NoStartLine(u16),
     #[error("#!{} is not a directive", .0.escape_debug())]
     UnknownDirective(String),
+    #[error("this is too long to be a listing, which may take {0} MB")]
+    TooLong(usize),
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
 }

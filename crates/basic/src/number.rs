@@ -102,7 +102,7 @@ impl Literal {
             fraction_digits = digits(len + 1).count();
             len += 1 + fraction_digits;
         }
-        if whole_digits + fraction_digits == 0 {
+        if len == 0 {
             return None;
         }
         let mut exponent = 0;
@@ -230,6 +230,7 @@ mod tests {
     fn literals_have_the_bytes_that_the_sinclair_rom_gives() {
         for (text, recorded) in [
             ("0E5", 0u64),
+            (".", 0),
             ("007", 0x83_6000_0000),
             (".5", 0x7F_7FFF_FFFF),
             (".1E1", 0x80_7FFF_FFFF),
@@ -250,7 +251,7 @@ mod tests {
 
     #[test]
     fn other_text_is_no_literal() {
-        for text in ["", ".", "1E", "1.2.3", "1E39", "-1", "1E99999999999"] {
+        for text in ["", "1E", "1.2.3", "1E39", "-1", "1E99999999999"] {
             assert_eq!(literal(text), None, "{text}");
         }
     }

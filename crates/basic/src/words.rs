@@ -233,19 +233,18 @@ impl<'a> Iterator for Words<'a> {
         if let Some((code, len)) = self.keyword(!spaces.is_empty()) {
             return Some(self.take_keyword(code, len));
         }
-        let word_len = run(self.rest, is_alphanumeric);
         let codes = self
             .rest
             .iter()
             .map(|symbol| if symbol.escaped { SPACE } else { symbol.code });
         Some(match (self.place, Literal::scan(codes)) {
-            (Place::Statement, Some(_)) => Word::Plain(self.take(1)),
+            (Place::Statement, Some(literal)) => Word::Plain(self.take(literal.len)),
             (place, Some(literal)) if place != Place::Name => {
                 let digits = self.take(literal.len);
                 self.place = Place::Operator;
                 Word::Number(digits)
             }
-            _ => Word::Plain(self.take(word_len.max(1))),
+            _ => Word::Plain(self.take(run(self.rest, is_alphanumeric).max(1))),
         })
     }
 }

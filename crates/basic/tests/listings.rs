@@ -150,6 +150,7 @@ fn faults_give_line_column_and_cause() {
 
 #[test]
 fn limits_are_refused() {
+    assert!(fault(&"#\n".repeat(2_000_000)).contains("2 MB"));
     assert!(fault(&format!("1 PRINT {}", "(".repeat(20_000))).contains("nested"));
     assert!(fault(&format!("1 REM {}", "X".repeat(50_000))).contains("48K"));
 }

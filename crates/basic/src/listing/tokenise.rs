@@ -11,11 +11,21 @@ use crate::words::Names;
 
 /// The highest line number that the editor takes.
 pub(super) const HIGHEST_TYPED: u16 = 9999;
+/// Over ten times what 48K takes when written wholly in hexadecimal.
+const LONGEST_TEXT_MB: usize = 2;
 /// The step between lines in a listing that has no numbers.
 const NUMBERING_STEP: u16 = 10;
 
 /// Makes a program that LOAD accepts, with the bytes that typing each line would give.
 pub fn tokenise(text: &str) -> Result<Vec<u8>, ListingError> {
+    if text.len() > LONGEST_TEXT_MB << 20 {
+        let cause = Cause::TooLong(LONGEST_TEXT_MB);
+        return Err(ListingError {
+            line: 1,
+            column: 1,
+            cause,
+        });
+    }
     let source = source::lines(text);
     let mut listing = Listing::default();
     let (comments, statements): (Vec<_>, Vec<_>) = source
