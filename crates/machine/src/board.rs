@@ -3,9 +3,14 @@
 use zx81_basic::sysvars::PPC;
 use zx81_ula::{TextCache, Ula};
 
+use crate::add_ons::{AddOns, QsSound, is_expansion_port};
 use crate::bus::HeldWrites;
 use crate::memory::{Memory, SIZE};
-use crate::{Config, Deck, Event, Ram, Rom};
+use crate::original::RomWatch;
+use crate::setup::Setup;
+use crate::sound::Sound;
+use crate::video::Row;
+use crate::{Config, Deck, Event, ROM_LEN, Ram, Rom};
 
 /// The high byte of PPC, written last when BASIC starts a line.
 const LINE_STARTED: u16 = PPC + 1;
@@ -28,6 +33,12 @@ pub(crate) struct Board {
     pub config: Config,
     pub ula: Ula,
     pub deck: Deck,
+    pub add_ons: AddOns,
+    pub setup: Setup,
+    pub row: Row,
+    pub has_firmware: bool,
+    pub rom_watch: RomWatch,
+    pub sound: Sound,
     pub events: Vec<Event>,
     watching_lines: bool,
     pub line_started: bool,
@@ -38,28 +49,58 @@ pub(crate) struct Board {
 
 impl Board {
     pub fn new(config: Config, rom: &Rom, ram: &[u8; SIZE]) -> Self {
-        let display_start = if config.ram >= Ram::K32 {
-            0xC000
-        } else {
-            0x8000
-        };
-        Self {
+        let mut board = Self {
             now: 0,
             stop_at: 0,
             last_address: 0,
-            display_start,
-            burst_end: display_start - 3,
+            display_start: 0,
+            burst_end: 0,
             keys: 0,
             config,
             ula: Ula::new(config.model.standard()),
             deck: Deck::default(),
+            add_ons: AddOns::default(),
+            setup: Setup::default(),
+            row: Row::default(),
+            has_firmware: rom.is_firmware(),
+            rom_watch: RomWatch::default(),
+            sound: Sound::default(),
             events: Vec::new(),
             watching_lines: false,
             line_started: false,
             held_writes: HeldWrites::default(),
             text_cache: TextCache::default(),
             memory: Memory::new(&config, rom.image(), ram),
-        }
+        };
+        board.wire_up();
+        board
+    }
+
+    /// Changes the hardware while it runs. RAM keeps its contents, and new RAM is clear.
+    pub fn refit(&mut self, config: Config) {
+        let ram = self.memory.ram(&self.config);
+        self.memory = Memory::new(&config, &self.memory.bytes()[..ROM_LEN], &ram);
+        self.config = config;
+        self.wire_up();
+    }
+
+    fn wire_up(&mut self) {
+        self.display_start = if self.config.ram >= Ram::K32 {
+            0xC000
+        } else {
+            0x8000
+        };
+        self.burst_end = self.display_start - 3;
+        self.set_traps();
+    }
+
+    /// Chooses the RAM whose writes go to [`write_special`](Self::write_special).
+    pub fn set_traps(&mut self) {
+        let line = self.watching_lines.then_some(LINE_STARTED);
+        let qs_sound = self.config.fitted.qs_sound.then_some(QsSound::REGISTER);
+        let top_pages = if self.awaits_top_ram() { 0x40 } else { 0 };
+        let top = (0xC000..=0xFFFF).step_by(0x100).take(top_pages);
+        self.memory.trap_pages(top.chain(line).chain(qs_sound));
     }
 
     /// Ends the run loop after this instruction.
@@ -72,7 +113,7 @@ impl Board {
         self.line_started &= watching;
         if self.watching_lines != watching {
             self.watching_lines = watching;
-            self.memory.trap_pages(watching.then_some(LINE_STARTED));
+            self.set_traps();
         }
     }
 
@@ -80,7 +121,11 @@ impl Board {
     #[cold]
     #[inline(never)]
     pub fn write_special(&mut self, address: u16, value: u8) {
+        self.notice_write(address);
         self.memory.write(address, value);
+        if self.config.fitted.qs_sound {
+            self.add_on_write(address, value);
+        }
         if address == LINE_STARTED && self.watching_lines && value < NO_LINE {
             self.line_started = true;
             self.stop();
@@ -94,7 +139,13 @@ impl Board {
         let was_vsync = self.ula.is_vsync();
         let listening = port & 1 == 0 && !self.ula.is_generator_on();
         let ear = listening && self.deck.listen(now);
-        let value = self.ula.read_port(now, port, self.keys, ear);
+        let mut value = self.ula.read_port(now, port, self.keys, ear);
+        if is_expansion_port(port) {
+            value &= self.add_on_input(now, port);
+        }
+        if listening && self.sound.is_wanted() {
+            self.hear_tape(now, ear);
+        }
         self.pass_on_mic(now, was_vsync);
         if listening {
             // LOAD or SAVE may have begun.
@@ -105,10 +156,13 @@ impl Board {
 
     /// A port write in the I/O cycle that starts now.
     #[inline(never)]
-    pub fn output(&mut self, port: u16, _value: u8) {
+    pub fn output(&mut self, port: u16, value: u8) {
         let now = self.now + 1;
         let was_vsync = self.ula.is_vsync();
         self.ula.write_port(now, port);
+        if is_expansion_port(port) {
+            self.add_on_output(now, port, value);
+        }
         self.pass_on_mic(now, was_vsync);
         if was_vsync {
             // The frame may have ended.
@@ -118,6 +172,9 @@ impl Board {
 
     fn pass_on_mic(&mut self, now: u64, was_vsync: bool) {
         if self.ula.is_vsync() != was_vsync {
+            if self.sound.is_wanted() {
+                self.hear_sync(now);
+            }
             self.events
                 .extend(self.deck.record(now, was_vsync).map(Event::Saved));
         }

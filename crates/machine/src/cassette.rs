@@ -114,7 +114,7 @@ impl Machine {
     }
 
     fn serve_save(&mut self, listen: Listen) {
-        if !self.config().real_time_tape {
+        if !self.config().real_time_tape && !self.board.sound.is_recording_mic() {
             let program = Program {
                 name: self.name_at(self.name_address(listen)),
                 bytes: self.saved_memory().to_vec(),
@@ -207,9 +207,10 @@ impl Machine {
     }
 
     fn load(&mut self, search: &Search, mut program: Program, on_tape: Option<usize>) {
+        let sp = search.sp.wrapping_add(self.make_room_for(&program.bytes));
         let end = usize::from(VERSN) + program.bytes.len();
         // A program that reaches the stack may mean to take over the ROM's own loader.
-        let instant = !self.config().real_time_tape && end <= search.sp.into();
+        let instant = !self.config().real_time_tape && end <= sp.into();
         let is_named_as_asked = search.name.is_empty() || search.name == program.name;
         match on_tape {
             Some(index) if !instant && is_named_as_asked => return self.board.deck.play(index),
@@ -222,7 +223,7 @@ impl Machine {
             });
         } else if instant {
             self.poke_bytes(VERSN, &program.bytes);
-            self.finish_statement(search.sp);
+            self.finish_statement(sp);
         } else {
             program.name.clone_from(&search.name);
             self.board.deck.play_loose(program);

@@ -7,8 +7,40 @@ pub struct Config {
     pub model: Model,
     pub ram: Ram,
     pub fitted: Fitted,
+    pub automatic: Automatic,
     /// LOAD and SAVE go through EAR and MIC, and take as long as they really do.
     pub real_time_tape: bool,
+}
+
+impl Config {
+    /// Whether a program that needs more RAM gets it. A machine made small on purpose stays so.
+    pub(crate) fn can_grow(&self) -> bool {
+        self.automatic.ram && self.ram >= Ram::K16
+    }
+}
+
+/// What the machine may change to suit a program, which by default is everything. See
+/// [`Machine::findings`](crate::Machine::findings).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Automatic {
+    pub ram: bool,
+    pub add_ons: bool,
+}
+
+impl Automatic {
+    pub const OFF: Self = Self {
+        ram: false,
+        add_ons: false,
+    };
+}
+
+impl Default for Automatic {
+    fn default() -> Self {
+        Self {
+            ram: true,
+            add_ons: true,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,8 +105,23 @@ pub struct Fitted {
     pub wrx: bool,
     pub udg: bool,
     pub chr128: bool,
+    /// Quicksilva's character board.
     pub qs: bool,
     pub chroma: bool,
     pub zonx: bool,
+    pub qs_sound: bool,
     pub printer: bool,
+}
+
+impl Fitted {
+    /// Whether one of them brings RAM at 2000-3FFF.
+    pub(crate) fn has_low_ram(self) -> bool {
+        self.wrx || self.udg || self.chr128 || self.chroma
+    }
+
+    /// Whether text in the ROM's own font may look different.
+    #[inline(always)]
+    pub(crate) fn alters_text(self) -> bool {
+        self.qs | self.chroma
+    }
 }

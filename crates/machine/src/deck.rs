@@ -51,6 +51,10 @@ impl Deck {
         self.motor.is_some() || self.recorder.is_reading()
     }
 
+    pub(crate) fn is_playing(&self) -> bool {
+        self.motor.is_some()
+    }
+
     /// Winds to just before a program.
     pub(crate) fn cue(&mut self, index: usize) {
         self.wind_past(index);

@@ -1,4 +1,7 @@
 use zx81_tape::Program;
+use zx81_ula::Image;
+
+use crate::Need;
 
 /// Something the machine's owner may want to act on. See [`Machine::take_events`].
 ///
@@ -14,4 +17,8 @@ pub enum Event {
     NotFound(Vec<u8>),
     /// The program is longer than the machine's RAM, so it was not loaded.
     TooBig { bytes: usize },
+    /// The ZX Printer has finished a sheet.
+    Printed(Image),
+    /// The program will not work on the firmware. This comes once.
+    NeedsSinclairRom(Need),
 }

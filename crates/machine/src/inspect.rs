@@ -1,7 +1,7 @@
 //! What BASIC is doing, read from its system variables.
 
 use zx81_basic::charset::{self, CURSOR, NEWLINE};
-use zx81_basic::sysvars::{CDFLAG, D_FILE, DEBOUNCE, E_LINE, ERR_SP, LAST_K, STKBOT, VERSN};
+use zx81_basic::sysvars::{CDFLAG, D_FILE, DEBOUNCE, E_LINE, ERR_SP, FLAGX, LAST_K, STKBOT, VERSN};
 use zx81_ula::is_displayed;
 
 use crate::Machine;
@@ -12,6 +12,8 @@ const SCREEN_COLUMNS: usize = 32;
 const DISPLAY_STACK_WORDS: u16 = 8;
 /// In CDFLAG: a key has gone down and has not been dealt with.
 const NEW_KEY: u8 = 1;
+/// In FLAGX.
+const IN_INPUT: u8 = 0x20;
 
 impl Machine {
     /// The display file as 24 lines of text, one character a cell, with trailing spaces trimmed.
@@ -66,6 +68,11 @@ impl Machine {
                     .any(|code| code.contains(&address))
             })
             && self.edit_line().contains(&CURSOR)
+    }
+
+    /// Whether BASIC is back in the editor, rather than running a program or waiting in its INPUT.
+    pub(crate) fn has_stopped(&self) -> bool {
+        self.wants_key() && self.peek(FLAGX) & IN_INPUT == 0
     }
 
     /// As [`wants_key`](Self::wants_key), and the ROM has also seen the keyboard as it is now for

@@ -1,6 +1,7 @@
 //! A cycle-exact ZX81 and Timex Sinclair 1000. It does no I/O and has no clock but its own, so the
 //! same calls always give the same result.
 
+mod add_ons;
 mod board;
 mod bus;
 mod cassette;
@@ -11,18 +12,23 @@ mod event;
 mod inspect;
 mod machine;
 mod memory;
+mod original;
 mod rom;
 mod run;
+mod setup;
 pub mod snapshot;
+mod sound;
 mod startup;
 mod typing;
 mod video;
 
-pub use config::{Config, Fitted, Model, Ram};
+pub use config::{Automatic, Config, Fitted, Model, Ram};
 pub use deck::Deck;
 pub use event::Event;
 pub use machine::Machine;
+pub use original::Need;
 pub use rom::{ROM_LEN, Rom, RomSizeError};
+pub use setup::{Finding, Needs, examine};
 pub use startup::{Start, TAP_FRAMES};
 pub use typing::Typist;
 pub use zx81_basic::keyboard::{Key, Keys};

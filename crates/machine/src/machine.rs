@@ -74,6 +74,7 @@ impl Machine {
     fn attend(&mut self) {
         self.board.ula.settle(self.board.now);
         self.attend_cassette();
+        self.attend_add_ons();
     }
 
     pub(crate) fn take_started_line(&mut self) -> Option<u16> {

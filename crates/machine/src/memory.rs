@@ -11,7 +11,7 @@ const SPECIAL: u16 = 1;
 
 /// What answers at an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Chip {
+enum Chip {
     /// The ROM, from this offset.
     Rom(u16),
     /// RAM, named by the address at which it is not a mirror.
@@ -19,9 +19,9 @@ pub(crate) enum Chip {
 }
 
 /// The address decoding of the machine and its RAM packs.
-pub(crate) fn chip_at(config: &Config, address: u16) -> Chip {
+fn chip_at(config: &Config, address: u16) -> Chip {
     let Config { ram, fitted, .. } = *config;
-    let low_ram = ram == Ram::K56 || fitted.udg || fitted.chr128;
+    let low_ram = ram == Ram::K56 || fitted.has_low_ram();
     match address {
         0x2000..=0x3FFF if low_ram => Chip::Ram(address),
         0x8400..=0x87FF if fitted.qs => Chip::Ram(address),
@@ -65,6 +65,17 @@ impl Memory {
         }
         memory.trap_pages([]);
         memory
+    }
+
+    /// The byte at each RAM address, with zeros for ROM and mirrors. `config` gave the layout.
+    pub fn ram(&self, config: &Config) -> [u8; SIZE] {
+        let mut ram = self.bytes;
+        for (address, block) in (0..=u16::MAX).step_by(BLOCK).zip(ram.chunks_mut(BLOCK)) {
+            if chip_at(config, address) != Chip::Ram(address) {
+                block.fill(0);
+            }
+        }
+        ram
     }
 
     /// Makes [`try_write`](Self::try_write) refuse the pages of these addresses, and no other RAM

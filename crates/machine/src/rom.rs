@@ -46,6 +46,7 @@ impl TapeRoutines {
     }
 }
 
+const FIRMWARE_NAME: &str = "built-in firmware";
 const SINCLAIR_KEY_WAIT: Range<u16> = 0x04CF..0x04D3;
 const FIRMWARE_KEY_WAIT: Range<u16> = zx81_roms::KEY_WAIT..zx81_roms::KEY_WAIT_END;
 
@@ -69,7 +70,7 @@ impl Rom {
         };
         Self {
             image: zx81_roms::IMAGE.to_vec(),
-            name: "built-in firmware".into(),
+            name: FIRMWARE_NAME.into(),
             tape_routines: Some(TapeRoutines {
                 load: listen(zx81_roms::LOAD_LISTEN),
                 save: listen(zx81_roms::SAVE_LISTEN),
@@ -108,6 +109,10 @@ impl Rom {
 
     pub fn image(&self) -> &[u8] {
         &self.image
+    }
+
+    pub fn is_firmware(&self) -> bool {
+        self.name == FIRMWARE_NAME
     }
 
     /// What the image is, with its CRC32 unless it is the firmware.

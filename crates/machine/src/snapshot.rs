@@ -9,9 +9,13 @@ use zx81_tape::Tape;
 use zx81_ula::Ula;
 use zx81_z80::Cpu;
 
+use crate::add_ons::AddOns;
 use crate::board::Board;
 use crate::cassette::Cassette;
-use crate::memory::{Chip, SIZE, chip_at};
+use crate::memory::SIZE;
+use crate::original::RomWatch;
+use crate::setup::Setup;
+use crate::video::Row;
 use crate::{Config, Deck, Machine, ROM_LEN, Rom};
 
 /// How every snapshot begins.
@@ -46,6 +50,10 @@ struct State {
     ula: Ula,
     deck: Deck,
     cassette: Cassette,
+    add_ons: AddOns,
+    setup: Setup,
+    row: Row,
+    rom_watch: RomWatch,
     /// All 64K, with zeros for ROM and mirrors.
     ram: Vec<u8>,
 }
@@ -67,18 +75,14 @@ impl Machine {
 
     /// Goes back to a snapshot, or to a checkpoint that was made with the present ROM and tape.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        *self = Self::decode(bytes, Some((self.rom.clone(), self.deck().tape().clone())))?;
+        let restored = Self::decode(bytes, Some((self.rom.clone(), self.deck().tape().clone())))?;
+        let mut earlier = std::mem::replace(self, restored);
+        self.keep_listening(&mut earlier);
         Ok(())
     }
 
     fn encode(&self, media: Option<(Rom, Tape)>) -> Vec<u8> {
         let board = &self.board;
-        let mut ram = self.memory().to_vec();
-        for (address, page) in (0..=u16::MAX).step_by(256).zip(ram.chunks_mut(256)) {
-            if chip_at(&board.config, address) != Chip::Ram(address) {
-                page.fill(0);
-            }
-        }
         let state = State {
             media,
             config: board.config,
@@ -88,7 +92,11 @@ impl Machine {
             ula: board.ula.clone(),
             deck: board.deck.clone(),
             cassette: self.cassette.clone(),
-            ram,
+            add_ons: board.add_ons.clone(),
+            setup: board.setup.clone(),
+            row: board.row.clone(),
+            rom_watch: board.rom_watch.clone(),
+            ram: board.memory.ram(&board.config).to_vec(),
         };
         let plain = postcard::to_stdvec(&state).expect("the state is plain data");
         [
@@ -117,6 +125,7 @@ impl Machine {
         if rom.image().len() != ROM_LEN
             || state.now > LATEST_TIME
             || !state.ula.is_consistent(state.now)
+            || !state.add_ons.is_consistent(state.now)
         {
             return Err(Error::Damaged);
         }
@@ -126,6 +135,10 @@ impl Machine {
         board.ula = state.ula;
         board.deck = state.deck;
         board.deck.tape = tape;
+        board.add_ons = state.add_ons;
+        board.setup = state.setup;
+        board.row = state.row;
+        board.rom_watch = state.rom_watch;
         Ok(Self {
             cpu: state.cpu,
             board,

@@ -45,6 +45,9 @@ impl Machine {
 
     /// Boots and enters `LOAD ""`. Returns once the tape is moving, or has loaded instantly.
     pub fn begin_loading(&mut self, tape: Tape) {
+        if let Some(program) = tape.programs().first() {
+            self.fit_for(&program.bytes);
+        }
         self.boot();
         self.insert_tape(tape);
         let quote = Keys::shifted(Key::P);

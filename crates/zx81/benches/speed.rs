@@ -22,7 +22,10 @@ fn seconds_taken(command: &mut Command) -> Result<(f64, String)> {
     let output = command.stderr(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot run {:?}", command.get_program()))?;
     // The exit status is no guide: MAME 0.251 often crashes as it closes its Lua engine.
-    Ok((start.elapsed().as_secs_f64(), String::from_utf8(output.stdout)?))
+    Ok((
+        start.elapsed().as_secs_f64(),
+        String::from_utf8(output.stdout)?,
+    ))
 }
 
 /// The speed over `seconds`. `command` runs for a given time, then prints the loop count's bytes.
@@ -32,7 +35,9 @@ fn speed(seconds: u32, command: impl Fn(u32) -> Command) -> Result<f64> {
         for (best, length) in best.iter_mut().zip([SHORT_RUN, SHORT_RUN + seconds]) {
             let (taken, printed) = seconds_taken(&mut command(length))?;
             let has_counted = printed.lines().any(|line| {
-                line.split(' ').map(str::parse::<u8>).any(|byte| byte.is_ok_and(|byte| byte > 0))
+                line.split(' ')
+                    .map(str::parse::<u8>)
+                    .any(|byte| byte.is_ok_and(|byte| byte > 0))
             });
             ensure!(has_counted, "the workload did not run");
             *best = best.min(taken);
@@ -44,16 +49,33 @@ fn speed(seconds: u32, command: impl Fn(u32) -> Command) -> Result<f64> {
 fn ours(rom: &Path, tape: &Path, seconds: u32) -> Command {
     let mut command = Command::new(ZX81);
     command.arg("run").arg(tape).arg("--rom").arg(rom);
-    command.args(["-e", &format!("seconds {seconds}"), "-e", &format!("peek {LOOP_COUNT} 2")]);
+    command.args([
+        "-e",
+        &format!("seconds {seconds}"),
+        "-e",
+        &format!("peek {LOOP_COUNT} 2"),
+    ]);
     command
 }
 
 fn mame(folder: &Path, tape: &Path, seconds: u32) -> Command {
     let mut command = Command::new("mame");
-    command.current_dir(folder).args(["zx81", "-rompath", ".", "-ramsize", "16K", "-cass"]).arg(tape);
-    command.args(["-video", "none", "-sound", "none", "-nothrottle", "-skip_gameinfo"]);
+    command
+        .current_dir(folder)
+        .args(["zx81", "-rompath", ".", "-ramsize", "16K", "-cass"])
+        .arg(tape);
+    command.args([
+        "-video",
+        "none",
+        "-sound",
+        "none",
+        "-nothrottle",
+        "-skip_gameinfo",
+    ]);
     command.args(["-autoboot_delay", "4", "-autoboot_script", "load.lua"]);
-    command.args(["-seconds_to_run", &seconds.to_string()]).env("SDL_VIDEODRIVER", "dummy");
+    command
+        .args(["-seconds_to_run", &seconds.to_string()])
+        .env("SDL_VIDEODRIVER", "dummy");
     command
 }
 
@@ -73,7 +95,14 @@ fn main() -> Result<()> {
     for name in WORKLOADS {
         let tape = folder.join(name).with_extension("p");
         let listing = benches.join("workloads").join(name).with_extension("bas");
-        ensure!(Command::new(ZX81).arg("convert").arg(listing).arg(&tape).status()?.success());
+        ensure!(
+            Command::new(ZX81)
+                .arg("convert")
+                .arg(listing)
+                .arg(&tape)
+                .status()?
+                .success()
+        );
         let ours = speed(1500, |seconds| ours(&rom, &tape, seconds))?;
         let mame = speed(300, |seconds| mame(folder, &tape, seconds))?;
         println!("{name:12}{ours:8.0}{mame:8.0}{:8.1}", ours / mame);

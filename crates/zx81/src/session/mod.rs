@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use zx81_basic::charset::plain_text;
-use zx81_machine::{Config, Event, Machine, Tape};
+use zx81_machine::{Event, Machine, Tape};
 
 use crate::files::{self, Opened, SaveFolder};
+use crate::picture::frame_png;
 pub use options::MachineOptions;
 
 /// Something to tell the user, in one line.
@@ -55,16 +56,16 @@ impl Session {
         file: Option<&Path>,
         opened: Option<Opened>,
     ) -> Result<(Self, Option<Tape>)> {
-        let build = |needed| anyhow::Ok(Machine::new(options.config(needed), options.read_rom()?));
+        let build = || anyhow::Ok(Machine::new(options.config(), options.read_rom()?));
         let (machine, tape, notes) = match opened {
-            Some(Opened::Tape(file)) => (build(Config::default())?, Some(file.tape), file.warnings),
+            Some(Opened::Tape(file)) => (build()?, Some(file.tape), file.warnings),
             Some(Opened::Snapshot(bytes)) => {
                 let machine = Machine::from_snapshot(&bytes)
                     .with_context(|| file.map_or("snapshot".into(), files::shown))?;
                 (machine, None, Vec::new())
             }
             None => {
-                let mut machine = build(Config::default())?;
+                let mut machine = build()?;
                 machine.boot();
                 (machine, None, Vec::new())
             }
@@ -116,6 +117,14 @@ impl Session {
                 "LOAD is waiting: no \"{}\" on the tape or in {} (SPACE gives up)",
                 plain_text(&name),
                 files::shown(self.saves.path())
+            )),
+            Event::Printed(sheet) => {
+                let path =
+                    files::write_new(self.saves.path(), "printout", "png", &frame_png(&sheet))?;
+                self.say(format!("printed {}", files::shown(&path)));
+            }
+            Event::NeedsSinclairRom(need) => self.say(format!(
+                "this program needs the original ROM, so open it with --rom zx81.rom: {need}"
             )),
             Event::TooBig { bytes } => anyhow::bail!(
                 "a program of {bytes} bytes does not fit in {}K of RAM; see --ram",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use zx81_machine::{Config, Fitted, Model, Ram, Rom, Start};
+use zx81_machine::{Automatic, Config, Fitted, Model, Ram, Rom, Start};
 
 use crate::files;
 
@@ -53,6 +53,7 @@ pub enum AddOn {
     Qs,
     Chroma,
     Zonx,
+    QsSound,
     Printer,
 }
 
@@ -89,13 +90,17 @@ impl MachineOptions {
         }
     }
 
-    /// The machine that the options ask for, with `needed` for whatever they leave out.
-    pub fn config(&self, needed: Config) -> Config {
+    /// The machine that the options ask for. It finds what they leave out from the program.
+    pub fn config(&self) -> Config {
         Config {
-            model: self.model.unwrap_or(needed.model),
-            ram: self.ram.unwrap_or(needed.ram),
-            fitted: self.with.as_deref().map_or(needed.fitted, fitted),
-            real_time_tape: self.real_time_tape || needed.real_time_tape,
+            model: self.model.unwrap_or_default(),
+            ram: self.ram.unwrap_or_default(),
+            fitted: self.with.as_deref().map(fitted).unwrap_or_default(),
+            automatic: Automatic {
+                ram: self.ram.is_none(),
+                add_ons: self.with.is_none(),
+            },
+            real_time_tape: self.real_time_tape,
         }
     }
 
@@ -124,6 +129,7 @@ fn fitted(add_ons: &[AddOn]) -> Fitted {
         qs: has(AddOn::Qs),
         chroma: has(AddOn::Chroma),
         zonx: has(AddOn::Zonx),
+        qs_sound: has(AddOn::QsSound),
         printer: has(AddOn::Printer),
     }
 }

@@ -1,0 +1,166 @@
+//! Automatic set-up. The machine starts as a plain 16K one, and each add-on is plugged in at the
+//! moment when a program first reaches for it, so a program that never does sees no difference.
+
+mod contents;
+mod finding;
+mod trial;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use zx81_basic::sysvars::{ERR_SP, RAMTOP};
+
+use crate::add_ons::{Chroma, Printer, ZonX};
+use crate::board::Board;
+use crate::video::QS_CHARACTERS;
+use crate::{Machine, Ram};
+pub use finding::Finding;
+pub use trial::{Needs, examine};
+
+/// A font has a blank space, and at least this many bytes of ink.
+const LEAST_INK: usize = 128;
+const HIGH_RAM: Range<usize> = 0x8000..0xC000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    findings: Vec<Finding>,
+    /// The last frame whose end has been dealt with.
+    frame: u64,
+    /// The only writes above 7FFF so far lie within the Quicksilva board's RAM.
+    may_be_qs: bool,
+    /// A driver of the program's own has drawn characters from RAM, so its blank rows are no bitmap.
+    pub draws_characters: bool,
+}
+
+impl Board {
+    /// Plugs in what a program needs, if the user has left that open.
+    pub fn find(&mut self, finding: Finding) {
+        let is_known = self
+            .setup
+            .findings
+            .iter()
+            .any(|&known| finding.repeats(known));
+        if !is_known {
+            self.replace_guess(|_| false, finding);
+        }
+    }
+
+    /// A port is about to be read, or written with a value.
+    pub fn notice_port(&mut self, port: u16, written: Option<u8>) {
+        if port == Chroma::PORT {
+            self.find(Finding::Chroma);
+        } else if written.is_some_and(|value| ZonX::is_addressed(port, value)) {
+            self.find(Finding::ZonX { port: port as u8 });
+        } else if port as u8 == Printer::PORT {
+            self.find(Finding::Printer);
+        }
+    }
+
+    /// Whether a write to the mirror at C000-FFFF is taken to want RAM of its own, which it is only
+    /// once the program has shown that it expects more than 16K.
+    pub fn awaits_top_ram(&self) -> bool {
+        self.config.can_grow() && self.config.ram == Ram::K32 && !self.config.fitted.chroma
+    }
+
+    /// An address outside ordinary RAM is about to be written.
+    pub fn notice_write(&mut self, address: u16) {
+        let high_ram = |ram| Finding::HighRam { ram, address };
+        match address {
+            0xC000.. if self.awaits_top_ram() => self.find(high_ram(Ram::K48)),
+            0x2000..0x4000 if !self.memory.is_ram(address) => {
+                self.find(Finding::LowRam { address })
+            }
+            0x8000..0xC000 if self.config.ram == Ram::K16 && !self.is_qs_ram(address) => {
+                let may_be_qs = QS_CHARACTERS.contains(&address.into());
+                if self.config.can_grow() {
+                    self.setup.may_be_qs = may_be_qs && self.config.automatic.add_ons;
+                    self.replace_guess(|guess| guess == Finding::QsCharacters, high_ram(Ram::K32));
+                } else if may_be_qs {
+                    self.find(Finding::QsCharacters);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_qs_ram(&self, address: u16) -> bool {
+        self.config.fitted.qs && QS_CHARACTERS.contains(&address.into())
+    }
+
+    /// Acts on a finding, taking back a wrong guess between the character board and more RAM.
+    fn replace_guess(&mut self, is_wrong: impl Fn(Finding) -> bool, finding: Finding) {
+        let (mut config, findings) = (self.config, &mut self.setup.findings);
+        for guess in findings.extract_if(.., |guess| is_wrong(*guess)) {
+            match guess {
+                Finding::QsCharacters => config.fitted.qs = false,
+                _ => config.ram = Ram::K16,
+            }
+        }
+        if finding.apply(&mut config) {
+            findings.push(finding);
+            self.refit(config);
+        }
+    }
+
+    /// The Quicksilva board has a switch and no port, so it shows only as a font at 8400.
+    fn look_for_qs_font(&mut self) {
+        if !self.setup.may_be_qs {
+            return;
+        }
+        let ink = |range: Range<usize>| {
+            let bytes = &self.memory.bytes()[range];
+            bytes.iter().filter(|&&byte| byte != 0).count()
+        };
+        let font = ink(QS_CHARACTERS);
+        let has_space = ink(QS_CHARACTERS.start..QS_CHARACTERS.start + 8) == 0;
+        self.setup.may_be_qs = self.config.ram == Ram::K32 && ink(HIGH_RAM) == font;
+        if self.setup.may_be_qs && has_space && font >= LEAST_INK {
+            self.setup.may_be_qs = false;
+            let is_ram = |guess| matches!(guess, Finding::HighRam { .. });
+            self.replace_guess(is_ram, Finding::QsCharacters);
+        }
+    }
+}
+
+impl Machine {
+    /// What automatic set-up has plugged in so far, and why.
+    pub fn findings(&self) -> &[Finding] {
+        &self.board.setup.findings
+    }
+
+    /// Does what waits for the end of a frame.
+    #[inline]
+    pub(crate) fn attend_add_ons(&mut self) {
+        if self.board.setup.frame != self.frames() {
+            self.board.setup.frame = self.frames();
+            self.board.look_for_qs_font();
+            self.board.look_for_pseudo_hi_res();
+            self.attend_printer();
+        }
+    }
+
+    /// Fits what a program's bytes call for.
+    pub(crate) fn fit_for(&mut self, program: &[u8]) {
+        contents::needs(program).for_each(|finding| self.board.find(finding));
+    }
+
+    /// As [`fit_for`](Self::fit_for), during LOAD. If the program needs more RAM than BASIC has,
+    /// RAMTOP and the stack move up; returns by how far.
+    pub(crate) fn make_room_for(&mut self, program: &[u8]) -> u16 {
+        self.fit_for(program);
+        let (sp, top) = (self.cpu.registers.sp, self.peek_word(RAMTOP));
+        let is_large = contents::needs(program).any(|need| matches!(need, Finding::Size { .. }));
+        let rise = self.config().ram.top().saturating_sub(top);
+        if !is_large || !self.config().can_grow() || sp > top {
+            return 0;
+        }
+        let stack = self.memory()[sp.into()..top.into()].to_vec();
+        self.cpu.registers.sp = sp + rise;
+        self.poke_bytes(sp + rise, &stack);
+        for pointer in [ERR_SP, RAMTOP] {
+            let raised = self.peek_word(pointer).wrapping_add(rise);
+            self.poke_bytes(pointer, &raised.to_le_bytes());
+        }
+        rise
+    }
+}
