@@ -1,5 +1,6 @@
 //! ZX81 tape images, signals and a decoder for worn cassettes.
 
+pub mod decode;
 mod error;
 pub mod image;
 mod program;

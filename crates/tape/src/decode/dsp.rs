@@ -1,0 +1,129 @@
+//! Small numerical kernels, written so that the compiler vectorises them.
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+/// Filters that go through [`dot`] are fastest with a multiple of this many taps.
+pub const LANES: usize = 8;
+
+/// Unlike `f32::max`, this is one instruction, since it need not look for NaN.
+#[inline]
+pub fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline]
+pub fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The sum of `term` over two slices of one length.
+#[inline]
+pub fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            sums[lane] += term(a[lane], b[lane]);
+        }
+    }
+    let halves: [f32; 4] = std::array::from_fn(|lane| sums[lane] + sums[lane + 4]);
+    let whole = (halves[0] + halves[2]) + (halves[1] + halves[3]);
+    a_rest
+        .iter()
+        .zip(b_rest)
+        .fold(whole, |sum, (&a, &b)| sum + term(a, b))
+}
+
+#[inline]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    sum_pairs(a, b, |a, b| a * b)
+}
+
+/// For each `t`, the sum of `taps[k] * signal[t + k * stride]`. Zero where the taps would overrun.
+pub fn correlate(signal: &[f32], taps: &[f32], stride: usize) -> Vec<f32> {
+    const BLOCK: usize = 32;
+    let mut out = Vec::with_capacity(signal.len());
+    for reach in signal.windows(BLOCK + taps.len() * stride).step_by(BLOCK) {
+        let mut sums = [0.0; BLOCK];
+        for (k, tap) in taps.iter().enumerate() {
+            for (sum, sample) in sums.iter_mut().zip(&reach[k * stride..][..BLOCK]) {
+                *sum += tap * sample;
+            }
+        }
+        out.extend(sums);
+    }
+    out.resize(signal.len(), 0.0);
+    out
+}
+
+/// A raised cosine that is 1 at 0 and falls to 0 at plus and minus one half.
+pub fn hann(x: f32) -> f32 {
+    if x.abs() < 0.5 {
+        0.5 + 0.5 * (TAU * x).cos()
+    } else {
+        0.0
+    }
+}
+
+/// The value that `share` of the values lie below, or 0 if there are none.
+pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    if values.is_empty() {
+        return 0.0;
+    }
+    let rank = (values.len() as f32 * share) as usize;
+    *values.select_nth_unstable_by(rank, f32::total_cmp).1
+}
+
+pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {
+    quantile(values, 0.5)
+}
+
+/// The indices within `radius` of `centre` in a slice of `len` items.
+pub fn around(centre: usize, radius: usize, len: usize) -> Range<usize> {
+    centre.saturating_sub(radius)..(centre + radius + 1).min(len)
+}
+
+/// The mean of the values within `radius` of each one.
+pub fn moving_mean(values: &[f32], radius: usize) -> Vec<f32> {
+    let mut sums = vec![0.0; values.len() + 1];
+    let mut total = 0.0;
+    for (sum, &value) in sums[1..].iter_mut().zip(values) {
+        total += f64::from(value);
+        *sum = total;
+    }
+    let mean = |near: Range<usize>| (sums[near.end] - sums[near.start]) as f32 / near.len() as f32;
+    (0..values.len())
+        .map(|centre| mean(around(centre, radius, values.len())))
+        .collect()
+}
+
+/// A moving mean with triangular weights, reaching twice `radius` each way.
+pub fn smooth(values: &[f32], radius: usize) -> Vec<f32> {
+    moving_mean(&moving_mean(values, radius), radius)
+}
+
+/// Moves a steady estimate towards a quick one, as far as noise of this variance cannot explain.
+#[inline]
+pub fn follow(steady: f32, quick: f32, variance: f32) -> f32 {
+    let change = quick - steady;
+    steady
+        + change
+            * larger(
+                0.0,
+                1.0 - 9.0 * variance / (change * change + f32::MIN_POSITIVE),
+            )
+}
+
+/// The stretches of `0..len` where `test` holds, joined across breaks of up to `bridge` items.
+pub fn runs(len: usize, bridge: usize, test: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for index in (0..len).filter(|&index| test(index)) {
+        match runs.last_mut() {
+            Some(run) if index - run.end <= bridge => run.end = index + 1,
+            _ => runs.push(index..index + 1),
+        }
+    }
+    runs
+}

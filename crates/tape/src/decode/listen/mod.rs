@@ -1,0 +1,184 @@
+//! Turns audio into bits, a few seconds at a time.
+
+mod baseband;
+mod careful;
+mod quick;
+mod survey;
+mod tape_time;
+mod timing;
+mod trellis;
+mod waveform;
+mod window;
+
+use timing::Timing;
+pub use window::{Audio, Mix, Window};
+
+use super::bit::{Bit, Rival, SURE, index_at};
+use quick::Reading;
+use std::ops::Range;
+use survey::{SHORTEST_FOUND, Tuning, survey};
+
+/// The length of a window, in seconds.
+pub const WINDOW: f64 = 4.0;
+/// How much of a window goes over old ground, so that two readings can be joined.
+pub const LEAD: f64 = 0.2;
+/// The end of a window that is read again with what follows it.
+pub const OVERLAP: f64 = SHORTEST_FOUND + 0.2;
+/// How far around data the bits are kept, since its edges are found only roughly.
+const SURROUND: f64 = 0.15;
+
+/// Everything read from one take.
+#[derive(Default)]
+pub struct Heard {
+    /// In order of time, with none where there is no data nearby.
+    pub bits: Vec<Bit>,
+    pub rivals: Vec<Rival>,
+    /// When there is data, in seconds.
+    pub spans: Vec<Range<f64>>,
+}
+
+#[derive(Default)]
+pub struct Listener {
+    pub heard: Heard,
+    /// The time up to which the bits are settled.
+    pub done: f64,
+    last_tuning: Option<Tuning>,
+}
+
+impl Listener {
+    /// Reads a window that starts [`LEAD`] before `done`, and moves `done` on.
+    pub fn listen(&mut self, window: Window) {
+        let since_data = self
+            .heard
+            .spans
+            .last()
+            .map_or(f64::MAX, |span| self.done - span.end);
+        let carried = self.last_tuning.filter(|_| since_data < 2.0);
+        let done = self.done;
+        let continued = carried.filter(|_| since_data <= 0.0).and_then(|tuning| {
+            Found::first(window, tuning, done).filter(|found| found.times().start < done)
+        });
+        let found =
+            continued.or_else(|| Found::first(window, survey(window, done).or(carried)?, done));
+        self.done = match found {
+            None => window.end() - OVERLAP,
+            // Start again just before the data, so as to learn from a window that is full of it.
+            Some(found) if found.times().start > done + 1.0 => found.times().start - 0.4,
+            Some(found) => self.keep(window, found),
+        };
+    }
+
+    /// Adds the bits of a span to those heard, and returns the time to go on from.
+    fn keep(&mut self, window: Window, found: Found) -> f64 {
+        let times = found.times();
+        let is_clear = found.is_clear();
+        let Found {
+            reading,
+            mut tuning,
+            span,
+        } = found;
+        tuning.timing = tuning.timing.fitted_to(&reading.bits[span]);
+        let near = index_at(&reading.bits, times.start - SURROUND)
+            ..index_at(&reading.bits, times.end + SURROUND);
+        let mut bits = reading.bits[near].to_vec();
+        let mut rivals = Vec::new();
+        if !is_clear {
+            let mixed = window.mixed(tuning.mix);
+            let careful = careful::read(mixed.audio(), &bits, &times, tuning.timing, reading.noise);
+            let unsure = |bits: &[Bit]| {
+                bits.iter()
+                    .filter(|bit| times.contains(&bit.time) && !bit.is_sure())
+                    .count()
+            };
+            // A signal that keeps no steady phase is read better without it.
+            if !careful.bits.is_empty() && unsure(&careful.bits) <= 2 * unsure(&bits) + 8 {
+                (bits, rivals) = (careful.bits, careful.rivals);
+            }
+        }
+        self.heard.join(&bits, rivals, self.done - LEAD / 2.0);
+        self.last_tuning = Some(tuning);
+        match self.heard.spans.last_mut() {
+            Some(last) if times.start <= last.end => last.end = times.end,
+            _ => self.heard.spans.push(times.clone()),
+        }
+        if times.end < window.end() - 2.0 * SURROUND {
+            times.end + SURROUND
+        } else if is_clear {
+            window.end() - 2.0 * SURROUND
+        } else {
+            window.end() - 0.8
+        }
+    }
+}
+
+impl Heard {
+    /// Changes from the old reading to the new at the first bit after `seam` that they share.
+    fn join(&mut self, new: &[Bit], rivals: Vec<Rival>, seam: f64) {
+        let tolerance = 1.5 * Timing::STANDARD_PULSE;
+        let first = index_at(&self.bits, seam);
+        let shared = (first..self.bits.len()).find_map(|old| {
+            let time = self.bits[old].time;
+            let index = index_at(new, time - tolerance);
+            (new.get(index)?.time < time + tolerance).then_some((old, index))
+        });
+        let (kept, from) = shared.unwrap_or_else(|| {
+            // With none, a bit may have been lost or gained here.
+            let from = self.bits.last_mut().map_or(0, |last| {
+                last.margin = 0.0;
+                index_at(new, last.time + tolerance)
+            });
+            (self.bits.len(), from)
+        });
+        let Some(change) = new.get(from).map(|bit| bit.time) else {
+            return;
+        };
+        self.bits.truncate(kept);
+        self.bits.extend(&new[from..]);
+        while self
+            .rivals
+            .pop_if(|rival| rival.from >= change - tolerance)
+            .is_some()
+        {}
+        self.rivals
+            .extend(rivals.into_iter().filter(|rival| rival.from >= change));
+    }
+}
+
+/// The first span of data in a window.
+struct Found {
+    reading: Reading,
+    tuning: Tuning,
+    span: Range<usize>,
+}
+
+impl Found {
+    fn first(window: Window, tuning: Tuning, after: f64) -> Option<Self> {
+        let reading = quick::read(window.mixed(tuning.mix).audio(), tuning.timing);
+        let span = reading
+            .spans()
+            .into_iter()
+            .find(|span| reading.bits[span.end - 1].time > after)?;
+        Some(Self {
+            reading,
+            tuning,
+            span,
+        })
+    }
+
+    fn times(&self) -> Range<f64> {
+        self.reading.bits[self.span.start].time..self.reading.bits[self.span.end - 1].time
+    }
+
+    /// Whether every bit is beyond doubt, apart from the noise before and after the data.
+    fn is_clear(&self) -> bool {
+        const EDGE: usize = 32;
+        let bits = &self.reading.bits[self.span.clone()];
+        let is_firm = |bit: &Bit| bit.margin >= SURE + 2.0;
+        let is_firm_run = |run: &[Bit]| run.iter().all(is_firm);
+        let before = bits.windows(6).take(EDGE).position(is_firm_run);
+        let after = bits.windows(6).rev().take(EDGE).position(is_firm_run);
+        before
+            .zip(after)
+            .is_some_and(|(before, after)| is_firm_run(&bits[before..bits.len() - after]))
+    }
+}

@@ -1,0 +1,97 @@
+//! Finds data in unknown audio, and the channel mix and timing to read it with.
+
+use super::baseband::Baseband;
+use super::quick::{self, DATA_CONTRAST};
+use super::timing::Timing;
+use super::{Audio, Mix, Window};
+use crate::decode::bit::typical_level;
+
+/// How much audio one probe listens to, in seconds.
+const PROBE: f64 = 0.3;
+const PROBE_STEP: f64 = 0.7;
+/// Data that lasts this long is always probed.
+pub const SHORTEST_FOUND: f64 = PROBE + PROBE_STEP;
+
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    pub mix: Mix,
+    pub timing: Timing,
+}
+
+struct Probe {
+    tuning: Tuning,
+    contrast: f32,
+    level: f32,
+}
+
+/// The tuning for the first data at or after `from`.
+pub fn survey(window: Window, from: f64) -> Option<Tuning> {
+    let starts = (0..).map(|index| from + f64::from(index) * PROBE_STEP);
+    let first = starts
+        .take_while(|start| start + PROBE <= window.end())
+        .find_map(|start| {
+            probe_mixes(window.part(start, start + PROBE)).map(|probe| (start + PROBE, probe))
+        });
+    let (next, first) = first?;
+    // The first probe to hear anything may have caught only the start of it.
+    let second = probe_mixes(window.part(next, next + PROBE));
+    Some(
+        second
+            .filter(|second| second.contrast > first.contrast)
+            .unwrap_or(first)
+            .tuning,
+    )
+}
+
+fn probe_mixes(window: Window) -> Option<Probe> {
+    /// Clean mixes all score alike, and then the loudest has most in hand for a dropout.
+    const ALIKE: f32 = 0.03;
+    let probes: Vec<Probe> = window
+        .mixes()
+        .iter()
+        .map(|&mix| probe(window.mixed(mix).audio(), mix))
+        .collect();
+    let best = probes
+        .iter()
+        .map(|probe| probe.contrast)
+        .fold(0.0, f32::max);
+    probes
+        .into_iter()
+        .filter(|probe| probe.contrast > DATA_CONTRAST && probe.contrast > best - ALIKE)
+        .max_by(|a, b| a.level.total_cmp(&b.level))
+}
+
+fn probe(audio: Audio, mix: Mix) -> Probe {
+    let listen = |timing: Timing| {
+        let reading = quick::read(audio, timing);
+        Probe {
+            tuning: Tuning {
+                mix,
+                timing: timing.fitted_to(&reading.bits),
+            },
+            contrast: reading.contrasts.iter().sum::<f32>() / reading.contrasts.len().max(1) as f32,
+            level: typical_level(&reading.bits),
+        }
+    };
+    let standard = Timing::with_pulse(Timing::STANDARD_PULSE);
+    let retune =
+        |timing: Timing| Timing::with_pulse(Baseband::new(audio, timing.pulse).heard_pulse());
+    // Hum, a whistle or a dull tape can pull the tone's estimate further off than no estimate is.
+    let heard = retune(standard);
+    let is_far = (heard.pulse / standard.pulse - 1.0).abs() > 0.06;
+    let mut best = listen(standard);
+    let consider = |best: &mut Probe, timing| {
+        let other = listen(timing);
+        if other.contrast > best.contrast {
+            *best = other;
+        }
+    };
+    if is_far {
+        consider(&mut best, retune(heard));
+    }
+    if best.contrast > 0.8 * DATA_CONTRAST {
+        let fitted = best.tuning.timing;
+        consider(&mut best, fitted);
+    }
+    best
+}

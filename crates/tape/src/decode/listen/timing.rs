@@ -1,0 +1,61 @@
+//! How long pulses and bits last on this tape.
+
+use crate::decode::bit::Bit;
+use crate::signal::{BIT_GAP, BYTE_GAP, CLOCK_HZ, PULSE_HIGH, PULSE_LOW, PULSES};
+
+/// How many pulses longer a 1 is than a 0.
+pub const EXTRA_PULSES: f64 = (PULSES[1] - PULSES[0]) as f64;
+
+/// All in seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub pulse: f64,
+    /// From the start of a 0, and of a 1, to the start of the next bit.
+    pub bits: [f64; 2],
+}
+
+impl Timing {
+    pub const STANDARD_PULSE: f64 = (PULSE_HIGH + PULSE_LOW) as f64 / CLOCK_HZ as f64;
+
+    /// A real machine's timing, played at the speed that gives this pulse.
+    pub fn with_pulse(pulse: f64) -> Self {
+        let pulse = pulse.clamp(0.65 * Self::STANDARD_PULSE, 1.6 * Self::STANDARD_PULSE);
+        let gap = (BIT_GAP + BYTE_GAP / 8) as f64 / (PULSE_HIGH + PULSE_LOW) as f64;
+        Self {
+            pulse,
+            bits: PULSES.map(|pulses| (pulses as f64 + gap) * pulse),
+        }
+    }
+
+    pub fn of(&self, value: bool) -> f64 {
+        self.bits[usize::from(value)]
+    }
+
+    /// The timing that these bits show. It keeps its own proportions as far as they show none.
+    pub fn fitted_to(&self, bits: &[Bit]) -> Self {
+        /// A value must occur about this often before its own length counts.
+        const PRIOR_BITS: f64 = 6.0;
+        let (mut seconds, mut counts) = ([0.0; 2], [0.0; 2]);
+        for pair in bits.windows(2).filter(|pair| pair[0].margin > 0.0) {
+            seconds[usize::from(pair[0].value)] += pair[1].time - pair[0].time;
+            counts[usize::from(pair[0].value)] += 1.0;
+        }
+        if counts[0] + counts[1] < PRIOR_BITS {
+            return *self;
+        }
+        let stretch =
+            (seconds[0] + seconds[1]) / (counts[0] * self.bits[0] + counts[1] * self.bits[1]);
+        let bits = [0, 1].map(|value| {
+            (seconds[value] + PRIOR_BITS * stretch * self.bits[value])
+                / (counts[value] + PRIOR_BITS)
+        });
+        // Some tools write a 1 with eight pulses or a gap of its own, so the difference may mislead.
+        let pulse = Some((bits[1] - bits[0]) / EXTRA_PULSES)
+            .filter(|pulse| (pulse / (self.pulse * stretch) - 1.0).abs() < 0.1)
+            .unwrap_or(self.pulse * stretch);
+        let is_sane = Self::with_pulse(pulse).pulse == pulse
+            && (6.0..12.0).contains(&(bits[0] / pulse))
+            && (3.0..7.0).contains(&((bits[1] - bits[0]) / pulse));
+        if is_sane { Self { pulse, bits } } else { *self }
+    }
+}

@@ -1,0 +1,132 @@
+//! The shape of a bit on this tape and the colour of its noise, both learnt from a reading.
+
+use super::tape_time::{GRID, STRIDE};
+use super::timing::EXTRA_PULSES;
+use super::trellis::Step;
+use crate::decode::dsp::{correlate, dot};
+use std::f32::consts::TAU;
+
+/// Taps in a pulse.
+pub const TAPS: usize = GRID / STRIDE;
+/// A waveform begins this many samples before its burst.
+pub const LEAD: usize = GRID;
+/// The taps that a 1 has more than a 0.
+const EXTRA: usize = EXTRA_PULSES as usize * TAPS;
+/// Where in a 0 the pulse lies that a 1 repeats.
+const MIDDLE: usize = 3 * TAPS;
+
+/// A 0 and a 1 at unit level, each as long as the bit so that together they cover all time.
+pub struct Waveform {
+    pub bits: [Vec<f32>; 2],
+}
+
+impl Waveform {
+    /// The mean of the bits on `path`. A 1 is taken to be a 0 with its middle pulse repeated, so
+    /// that either teaches the other. Bits count by `weights`, the inverse of their noise.
+    pub fn learn(
+        samples: &[f32],
+        path: &[Step],
+        levels: &[f32],
+        weights: &[f32],
+        zero_len: f32,
+    ) -> Self {
+        let len = (zero_len / STRIDE as f32).round() as usize;
+        let (mut sums, mut totals) = (vec![0.0; len], vec![f32::MIN_POSITIVE; len]);
+        for ((step, level), weight) in path.iter().zip(levels).zip(weights) {
+            let taps = len + usize::from(step.value) * EXTRA;
+            for (tap, sample) in taps_of(samples, step).take(taps).enumerate() {
+                let tap = if step.value { fold(tap) } else { tap };
+                sums[tap] += weight * level * sample;
+                totals[tap] += weight * level * level;
+            }
+        }
+        Self::from_zero(
+            sums.iter()
+                .zip(totals)
+                .map(|(sum, total)| sum / total)
+                .collect(),
+        )
+    }
+
+    /// A plain tone burst in the same phase, for when the bits' times were too rough to show more.
+    pub fn plain(&self) -> Self {
+        let burst = LEAD / STRIDE..LEAD / STRIDE + 4 * TAPS;
+        let tone = |phase: f32| -> Vec<f32> {
+            let wave = |tap| (TAU * (tap as f32 + 0.5) / TAPS as f32 - phase).cos();
+            (0..self.bits[0].len())
+                .map(|tap| if burst.contains(&tap) { wave(tap) } else { 0.0 })
+                .collect()
+        };
+        let [cosine, sine] = [0.0, TAU / 4.0].map(|phase| dot(&tone(phase), &self.bits[0]));
+        Self::from_zero(tone(sine.atan2(cosine)))
+    }
+
+    fn from_zero(zero: Vec<f32>) -> Self {
+        let one = (0..zero.len() + EXTRA).map(|tap| zero[fold(tap)]).collect();
+        Self { bits: [zero, one] }
+    }
+
+    pub fn of(&self, step: &Step) -> &[f32] {
+        &self.bits[usize::from(step.value)]
+    }
+
+    pub fn energies(&self) -> [f32; 2] {
+        self.bits
+            .each_ref()
+            .map(|taps| dot(taps, taps) + f32::MIN_POSITIVE)
+    }
+}
+
+/// The tap of a 0 that a tap of a 1 matches.
+fn fold(tap: usize) -> usize {
+    if tap < MIDDLE + EXTRA {
+        tap.min(MIDDLE + tap % TAPS)
+    } else {
+        tap - EXTRA
+    }
+}
+
+/// The samples that a waveform's taps fall on.
+pub fn taps_of<'a>(samples: &'a [f32], step: &Step) -> impl Iterator<Item = f32> + 'a {
+    samples[step.start.saturating_sub(LEAD)..]
+        .iter()
+        .step_by(STRIDE)
+        .copied()
+}
+
+/// Filters `samples` so that noise like `residue`, which has one value a tap, comes out white.
+pub fn whiten(samples: &[f32], residue: &[f32]) -> Vec<f32> {
+    const ORDER: usize = 10;
+    let len = residue.len().saturating_sub(ORDER);
+    let mut lags: Vec<f64> = (0..=ORDER)
+        .map(|lag| {
+            residue
+                .get(lag..lag + len)
+                .map_or(0.0, |later| f64::from(dot(&residue[..len], later)))
+        })
+        .collect();
+    // Leaves alone the band that resampling emptied, which holds no signal either.
+    lags[0] = lags[0] * 1.01 + f64::MIN_POSITIVE;
+    // Levinson's recursion for the filter that leaves only what cannot be predicted.
+    let (mut filter, mut error) = (vec![1.0], lags[0]);
+    for order in 1..=ORDER {
+        let excess: f64 = filter
+            .iter()
+            .zip(lags[1..=order].iter().rev())
+            .map(|(a, b)| a * b)
+            .sum();
+        let reflection = (-excess / error).clamp(-0.99, 0.99);
+        filter.push(0.0);
+        filter = filter
+            .iter()
+            .zip(filter.iter().rev())
+            .map(|(a, b)| a + reflection * b)
+            .collect();
+        error *= 1.0 - reflection * reflection;
+    }
+    let taps: Vec<f32> = filter.iter().rev().map(|&tap| tap as f32).collect();
+    let mut white = vec![0.0; ORDER * STRIDE];
+    white.extend(correlate(samples, &taps, STRIDE));
+    white.truncate(samples.len());
+    white
+}

@@ -1,0 +1,203 @@
+//! What the decoder found on a side.
+
+use super::assemble::Recording;
+use crate::Signal;
+use serde::Serialize;
+use std::fmt;
+use zx81_basic::check;
+
+/// One side of a cassette, from one take or several.
+#[derive(Clone, Debug)]
+pub struct Side {
+    /// In the order that they lie on the tape.
+    pub programs: Vec<Recovered>,
+    /// Whatever else can be heard.
+    pub stretches: Vec<Stretch>,
+    /// One for each take.
+    pub traces: Vec<Trace>,
+    /// The bits as they were heard, for combining with other takes.
+    pub(super) recordings: Vec<Recording>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recovered {
+    /// ZX81 codes as on tape, with bit 7 set in the last.
+    pub name: Vec<u8>,
+    /// The bytes of a .p file, padded with zeros to E_LINE if the program is cut short.
+    pub image: Vec<u8>,
+    /// Each copy and take that it was read from, in order. There is at least one.
+    pub places: Vec<Place>,
+    pub status: Status,
+    /// In order of byte. Empty just when the status is good.
+    pub doubts: Vec<Doubt>,
+}
+
+/// A stretch of one take, in seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Place {
+    pub take: usize,
+    pub start: f64,
+    pub end: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Every bit is beyond reasonable doubt.
+    Good,
+    /// Probably right, but another reading is possible.
+    Doubtful,
+    /// Some of it is lost, or almost certainly wrong.
+    Damaged,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    pub take: usize,
+    pub seconds: f64,
+    /// The offset in the image of the first byte in doubt.
+    pub byte: usize,
+    /// How many bytes are in doubt.
+    pub length: usize,
+    /// The BASIC line that holds the first.
+    pub line: Option<u16>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Another reading of the sound is nearly as likely.
+    Unclear,
+    /// The sound gives no reading.
+    Lost,
+    /// The recording stops before the program does.
+    CutShort,
+    /// The recording goes on past the program's end, so some of it may have been repeated.
+    Overrun,
+    /// The bytes are not as a program's should be.
+    Structure(check::Kind),
+}
+
+/// Sound that is not a ZX81 program.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    pub place: Place,
+    pub kind: Kind,
+    /// For data, the cleaned waveform from `place.start` on, for a program's own loader to hear.
+    pub signal: Option<Signal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    SpeechOrMusic,
+    /// A steady tone, or the sound of the TV picture.
+    Buzz,
+    /// Data in a form other than the ROM's.
+    FastLoader,
+    Zx80,
+    Spectrum,
+    /// Clear bits in the ROM's form that follow a program, as its own loader would read.
+    LoaderData,
+    /// Any other bits in the ROM's form: usually a program that has lost its beginning.
+    Fragment,
+}
+
+/// The level and the confidence all along a take.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// The length of the take.
+    pub seconds: f64,
+    pub points: Vec<Point>,
+}
+
+impl Trace {
+    /// The seconds from one point to the next.
+    pub const STEP: f64 = 0.05;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    /// The root mean square of the louder channel, with full scale 1.
+    pub level: f32,
+    /// That of the weakest bit, from 0 for a guess to 1; doubts lie below one half. `None` for no data.
+    pub confidence: Option<f32>,
+}
+
+/// Why a side has no programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Empty {
+    #[error("the audio has no samples")]
+    NoSamples,
+    #[error("the audio is silent")]
+    Silence,
+    #[error("the audio holds only hiss or noise")]
+    Hiss,
+    #[error("the audio holds {0}, but no ZX81 program")]
+    Other(Kind),
+}
+
+impl Side {
+    pub fn why_empty(&self) -> Option<Empty> {
+        /// About 66 dB below full scale.
+        const SILENT: f32 = 5e-4;
+        if !self.programs.is_empty() {
+            return None;
+        }
+        let weight = |stretch: &&Stretch| {
+            let is_data = !matches!(stretch.kind, Kind::SpeechOrMusic | Kind::Buzz);
+            (
+                is_data,
+                ((stretch.place.end - stretch.place.start) / Trace::STEP) as u64,
+            )
+        };
+        let mut points = self.traces.iter().flat_map(|trace| &trace.points);
+        Some(
+            if let Some(stretch) = self.stretches.iter().max_by_key(weight) {
+                Empty::Other(stretch.kind)
+            } else if self.traces.iter().all(|trace| trace.seconds == 0.0) {
+                Empty::NoSamples
+            } else if points.all(|point| point.level < SILENT) {
+                Empty::Silence
+            } else {
+                Empty::Hiss
+            },
+        )
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Good => "good",
+            Self::Doubtful => "doubtful",
+            Self::Damaged => "damaged",
+        })
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Unclear => "the sound could be read another way",
+            Self::Lost => "the signal is lost",
+            Self::CutShort => "the recording is cut short",
+            Self::Overrun => "the recording runs on past the program's end",
+            Self::Structure(kind) => return kind.fmt(f),
+        })
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::SpeechOrMusic => "speech or music",
+            Self::Buzz => "a tone or buzz",
+            Self::FastLoader => "data for a fast loader",
+            Self::Zx80 => "a ZX80 program",
+            Self::Spectrum => "ZX Spectrum data",
+            Self::LoaderData => "data for a program's own loader",
+            Self::Fragment => "ZX81 data with no beginning",
+        })
+    }
+}

@@ -1,0 +1,171 @@
+//! What is remembered of each twentieth of a second once its audio is gone.
+
+use super::bit::{SURE, index_at, sure_share, weakest};
+use super::dsp::{larger, sum_pairs};
+use super::listen::{Audio, Heard, Window};
+use super::{Point, Trace};
+use crate::CLOCK_HZ;
+use std::f32::consts::TAU;
+
+/// The length of a frame in T-states.
+pub const FRAME_T_STATES: u64 = (Trace::STEP * CLOCK_HZ as f64).round() as u64;
+/// The unit of an edge's time, in T-states, which makes it fit two bytes.
+pub const EDGE_UNIT: u64 = 4;
+/// The corner, in hertz, of the filter that takes hum and sag out before slicing.
+const CORNER: f32 = 700.0;
+
+pub struct Frame {
+    pub point: Point,
+    /// `None` where the frame was read well enough as ZX81 bits.
+    pub slice: Option<Slice>,
+}
+
+/// A frame cut into two levels.
+pub struct Slice {
+    /// The root mean square above the corner.
+    pub level: f32,
+    /// How many times the level changed.
+    pub changes: usize,
+    pub starts_high: bool,
+    /// The changes' times in the frame, kept only if they are regular enough to be data.
+    pub edges: Box<[u16]>,
+}
+
+impl Frame {
+    pub fn new(window: Window, from: f64, heard: &Heard, previous: Option<&Self>) -> Self {
+        let to = from + Trace::STEP;
+        let channels = [Some(window.left), window.right].into_iter().flatten();
+        let levels = channels.map(|audio| (level(audio.part(from, to).samples), audio));
+        // Channels that are nearly alike may differ in phase, so the choice must not waver.
+        let (level, audio) = levels
+            .reduce(|left, right| if right.0 > 1.5 * left.0 { right } else { left })
+            .unwrap_or((0.0, window.left));
+        let bits = &heard.bits[index_at(&heard.bits, from)..index_at(&heard.bits, to)];
+        let span = heard.spans.partition_point(|span| span.end < to);
+        let is_data = heard.spans.get(span).is_some_and(|span| span.start <= from);
+        let confidence = is_data.then(|| (weakest(bits) / (2.0 * SURE)).min(1.0));
+        let starts_high = previous
+            .and_then(|frame| frame.slice.as_ref())
+            .is_some_and(Slice::ends_high);
+        let slice =
+            (!is_data || sure_share(bits) < 0.7).then(|| Slice::new(audio, from, starts_high));
+        Self {
+            point: Point { level, confidence },
+            slice,
+        }
+    }
+}
+
+fn level(samples: &[f32]) -> f32 {
+    let len = samples.len().max(1) as f32;
+    let mean = sum_pairs(samples, samples, |sample, _| sample) / len;
+    (sum_pairs(samples, samples, |sample, _| {
+        (sample - mean) * (sample - mean)
+    }) / len)
+        .sqrt()
+}
+
+impl Slice {
+    fn new(audio: Audio, from: f64, starts_high: bool) -> Self {
+        /// Time for the filter to settle.
+        const RUN_UP: f64 = 0.002;
+        let keep = (-TAU * CORNER / audio.rate as f32).exp();
+        let input = audio.part(from - RUN_UP, from + Trace::STEP).samples;
+        let mut filtered = 0.0;
+        let filter = |pair: &[f32]| {
+            // The tiny constant keeps silence from decaying into slow subnormal numbers.
+            filtered = keep * filtered + (pair[1] - pair[0] + 1e-15);
+            filtered
+        };
+        let samples: Vec<f32> = input.windows(2).map(filter).collect();
+        let frame_len = audio.part(from, from + Trace::STEP).samples.len();
+        let samples = &samples[samples.len().saturating_sub(frame_len + 1)..];
+
+        let peak = samples
+            .iter()
+            .fold(0.0, |peak, sample| larger(peak, sample.abs()));
+        let threshold = larger(0.25 * peak, 1e-9);
+        let units = (CLOCK_HZ / EDGE_UNIT) as f32 / audio.rate as f32;
+        let mut sign = if starts_high { -1.0 } else { 1.0 };
+        let mut edges = Vec::new();
+        for (index, pair) in samples.windows(2).enumerate() {
+            if sign * pair[1] > threshold {
+                let between = ((sign * threshold - pair[0]) / (pair[1] - pair[0])).clamp(0.0, 1.0);
+                edges.push(((index as f32 + between) * units) as u16);
+                sign = -sign;
+            }
+        }
+        let changes = edges.len();
+        if Cycles::of(edges.iter().map(|&edge| u64::from(edge) * EDGE_UNIT)).regularity() < 0.6 {
+            edges.clear();
+        }
+        Self {
+            level: level(samples),
+            changes,
+            starts_high,
+            edges: edges.into(),
+        }
+    }
+
+    fn ends_high(&self) -> bool {
+        self.starts_high != (self.changes % 2 == 1)
+    }
+}
+
+/// How often each length of cycle occurs, by the semitone.
+pub struct Cycles {
+    counts: [u32; 12 * 18],
+    total: u32,
+    /// How many cycles are much longer or shorter than the one before.
+    jumps: u32,
+}
+
+impl Cycles {
+    pub fn of(edges: impl Iterator<Item = u64>) -> Self {
+        let mut cycles = Self {
+            counts: [0; _],
+            total: 0,
+            jumps: 0,
+        };
+        let mut last: Option<(u64, usize)> = None;
+        for edge in edges.step_by(2) {
+            let bin = last.map_or(0, |(time, _)| Self::bin(edge.saturating_sub(time) as f32));
+            if let Some((_, previous)) = last {
+                cycles.counts[bin] += 1;
+                cycles.total += 1;
+                cycles.jumps += u32::from(bin.abs_diff(previous) >= 5);
+            }
+            last = Some((edge, bin));
+        }
+        cycles
+    }
+
+    fn bin(t_states: f32) -> usize {
+        ((12.0 * t_states.log2()) as usize).min(12 * 18 - 1)
+    }
+
+    /// The share of cycles that have one of the few commonest lengths.
+    pub fn regularity(&self) -> f32 {
+        let mut counts = self.counts;
+        let commonest = counts.select_nth_unstable_by(7, |a, b| b.cmp(a)).0;
+        if self.total == 0 {
+            1.0
+        } else {
+            self.share(commonest.iter().sum())
+        }
+    }
+
+    pub fn jumpiness(&self) -> f32 {
+        self.share(self.jumps)
+    }
+
+    /// The share of cycles within about a tenth of this length.
+    pub fn share_near(&self, microseconds: f32) -> f32 {
+        let bin = Self::bin(microseconds * CLOCK_HZ as f32 / 1e6);
+        self.share(self.counts[bin - 2..=bin + 2].iter().sum())
+    }
+
+    fn share(&self, count: u32) -> f32 {
+        count as f32 / self.total.max(1) as f32
+    }
+}

@@ -1,0 +1,221 @@
+//! Names the sounds between programs, and cleans those that are data.
+
+use super::assemble::Recording;
+use super::bit::{Bit, bytes, sure_share, typical_level};
+use super::dsp::{median, quantile, runs};
+use super::sound::{Cycles, EDGE_UNIT, FRAME_T_STATES, Frame, Slice};
+use super::{Kind, Place, Stretch, Trace};
+use crate::signal::{PULSE_HIGH, PULSE_LOW, PULSES};
+use crate::{CLOCK_HZ, Signal};
+use std::ops::Range;
+
+/// Shorter sounds are clicks, and shorter pauses do not end a stretch.
+const SHORTEST_FRAMES: usize = 5;
+const PAUSE_FRAMES: usize = 12;
+/// The most seconds between a program, or its loader's data, and more of that data.
+const LOADER_WAIT: f64 = 10.0;
+
+/// `leftovers` are the runs of bits that belong to none of the `programs`.
+pub fn find(frames: &[Frame], programs: &[Recording], leftovers: &[Vec<Bit>]) -> Vec<Stretch> {
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for bits in leftovers {
+        let place = Place::of(bits);
+        let loaders = stretches
+            .iter()
+            .filter(|stretch| stretch.kind == Kind::LoaderData);
+        let mut earlier = programs
+            .iter()
+            .map(|program| program.place)
+            .chain(loaders.map(|data| data.place));
+        let follows = earlier.any(|other| (-1.0..LOADER_WAIT).contains(&(place.start - other.end)));
+        let is_clear = sure_share(bits) > 0.99;
+        let kind = if is_zx80(&bytes(bits)) {
+            Kind::Zx80
+        } else if follows && is_clear {
+            Kind::LoaderData
+        } else {
+            Kind::Fragment
+        };
+        // Speech, music and fast loaders all pass for poor bits now and then.
+        if sure_share(bits) > 0.7 && (is_clear || bits.len() > 600) && is_varied(bits) {
+            stretches.push(Stretch {
+                place,
+                kind,
+                signal: Some(pulses(bits)),
+            });
+        }
+    }
+    let mut taken: Vec<Place> = programs.iter().map(|program| program.place).collect();
+    taken.extend(stretches.iter().map(|stretch| stretch.place));
+    let program_level = median(programs.iter().map(|program| typical_level(&program.bits)));
+    for run in sounds(frames, &taken, program_level) {
+        stretches.push(sound(frames, run, &taken));
+    }
+    stretches.sort_by(|a, b| a.place.start.total_cmp(&b.place.start));
+    stretches
+}
+
+/// A ZX80 saves from 4000h with no name. VARS and then E_LINE, where it stops, are at 4008h.
+pub fn is_zx80(data: &[u8]) -> bool {
+    let offset = |at: usize| {
+        let word = u16::from_le_bytes(*data.get(at..)?.first_chunk()?);
+        word.checked_sub(0x4000).map(usize::from)
+    };
+    let (Some(vars), Some(e_line)) = (offset(8), offset(10)) else {
+        return false;
+    };
+    (40..e_line).contains(&vars) && data.get(e_line - 1) == Some(&0x80) && data.len() < e_line + 64
+}
+
+/// A note with the right pitch reads as one value over and over.
+fn is_varied(bits: &[Bit]) -> bool {
+    bits.windows(2)
+        .filter(|pair| pair[0].value != pair[1].value)
+        .count()
+        >= 8
+}
+
+/// The bits as ideal pulses, each at the time that it was heard.
+fn pulses(bits: &[Bit]) -> Signal {
+    let mut signal = Signal::default();
+    for bit in bits {
+        signal.extend_to(((bit.time - bits[0].time) * CLOCK_HZ as f64) as u64);
+        for _ in 0..PULSES[usize::from(bit.value)] {
+            signal.hold(true, PULSE_HIGH);
+            signal.hold(false, PULSE_LOW);
+        }
+    }
+    signal
+}
+
+/// The runs of frames that stand out from the tape's hiss and lie outside the `taken` places.
+fn sounds(frames: &[Frame], taken: &[Place], program_level: f32) -> Vec<Range<usize>> {
+    /// Hiss changes level more often than this in a frame, and voices and tunes less.
+    const HISS_CHANGES: usize = 90;
+    let mut is_free = vec![true; frames.len()];
+    for place in taken {
+        let frame = |time: f64| ((time / Trace::STEP).round() as usize).min(frames.len());
+        is_free[frame(place.start)..frame(place.end)].fill(false);
+    }
+    let slices = || frames.iter().filter_map(|frame| frame.slice.as_ref());
+    let background = quantile(slices().map(|slice| slice.level), 0.1);
+    let faintest = (0.1 * program_level).max(2e-4);
+    let stands_out = |slice: &Slice| {
+        let is_pitched = !slice.edges.is_empty() || slice.changes < HISS_CHANGES;
+        slice.level > faintest
+            && (slice.level > 2.5 * background || is_pitched && program_level == 0.0)
+    };
+    let is_sound = |index: usize| frames[index].slice.as_ref().is_some_and(stands_out);
+    let mut found = Vec::new();
+    for free in runs(frames.len(), 0, |index| is_free[index]) {
+        let sounds = runs(free.len(), PAUSE_FRAMES, |index| {
+            is_sound(free.start + index)
+        });
+        found.extend(
+            sounds
+                .into_iter()
+                .map(|run| free.start + run.start..free.start + run.end),
+        );
+    }
+    found.retain(|run| run.clone().filter(|&index| is_sound(index)).count() >= SHORTEST_FRAMES);
+    found
+}
+
+fn sound(frames: &[Frame], run: Range<usize>, taken: &[Place]) -> Stretch {
+    // Data may begin or end in the frames either side, too briefly to have raised their level.
+    let run = run.start.saturating_sub(1)..(run.end + 1).min(frames.len());
+    let [start, end] = [run.start, run.end].map(|frame| frame as f64 * Trace::STEP);
+    let middle = (start + end) / 2.0;
+    let start = taken
+        .iter()
+        .map(|place| place.end)
+        .filter(|&end| end < middle)
+        .fold(start, f64::max);
+    let end = taken
+        .iter()
+        .map(|place| place.start)
+        .filter(|&start| start > middle)
+        .fold(end, f64::min);
+
+    let slices: Vec<Option<&Slice>> = frames[run.clone()]
+        .iter()
+        .map(|frame| frame.slice.as_ref())
+        .collect();
+    let level = quantile(slices.iter().flatten().map(|slice| slice.level), 0.8);
+    let is_loud = |slice: &&Slice| slice.level > 0.15 * level;
+    let mut edges: Vec<(u64, bool)> = Vec::new();
+    let (mut loud, mut regular) = (0, 0);
+    for (frame, slice) in (run.start as u64..).zip(slices) {
+        let Some(slice) = slice.filter(is_loud) else {
+            continue;
+        };
+        loud += 1;
+        regular += usize::from(!slice.edges.is_empty());
+        let times = slice
+            .edges
+            .iter()
+            .map(|&edge| frame * FRAME_T_STATES + u64::from(edge) * EDGE_UNIT);
+        edges.extend(times.zip([!slice.starts_high, slice.starts_high].into_iter().cycle()));
+    }
+    edges.dedup_by_key(|&mut (_, level)| level);
+    let kind = if 2 * regular > loud {
+        kind_of(&edges)
+    } else {
+        Kind::SpeechOrMusic
+    };
+    let signal =
+        matches!(kind, Kind::FastLoader | Kind::Spectrum).then(|| two_levels(&edges, start));
+    Stretch {
+        place: Place {
+            take: 0,
+            start,
+            end,
+        },
+        kind,
+        signal,
+    }
+}
+
+fn kind_of(edges: &[(u64, bool)]) -> Kind {
+    /// The cycles of a Spectrum's leader, 1 and 0, in microseconds, and a 1's half with a 0's.
+    const SPECTRUM: [f32; 4] = [1239.0, 977.0, 733.0, 489.0];
+    let cycles = Cycles::of(edges.iter().map(|&(time, _)| time));
+    let spectrum = SPECTRUM.map(|length| cycles.share_near(length));
+    let span = edges
+        .last()
+        .zip(edges.first())
+        .map_or(0, |(last, first)| last.0 - first.0);
+    let is_dense = edges.len() as u64 * CLOCK_HZ > 800 * span;
+    if spectrum.iter().sum::<f32>() > 0.85 && spectrum[0] > 0.005 && spectrum[3] > 0.01 {
+        Kind::Spectrum
+    } else if cycles.regularity() < 0.6 {
+        Kind::SpeechOrMusic
+    } else if is_dense && cycles.jumpiness() > 0.04 {
+        Kind::FastLoader
+    } else if cycles.regularity() > 0.95 {
+        Kind::Buzz
+    } else {
+        Kind::SpeechOrMusic
+    }
+}
+
+/// A ZX81's output rests low, so whichever level lasts longer is taken for that.
+fn two_levels(edges: &[(u64, bool)], start: f64) -> Signal {
+    /// Pauses longer than this, in T-states, count for no more.
+    const LONG: u64 = 8_000;
+    let mut totals = [0; 2];
+    for pair in edges.windows(2) {
+        totals[usize::from(pair[0].1)] += pair[1].0.saturating_sub(pair[0].0).min(LONG);
+    }
+    let is_inverted = totals[1] > totals[0];
+    let start = (start * CLOCK_HZ as f64) as u64;
+    let mut signal = Signal::default();
+    for &(time, level) in edges.iter().filter(|&&(time, _)| time >= start) {
+        if (level != is_inverted) != signal.last_level() {
+            signal.push_edge(time - start);
+        }
+    }
+    signal.hold(signal.last_level(), PULSE_HIGH);
+    signal.hold(false, PULSE_LOW);
+    signal
+}
