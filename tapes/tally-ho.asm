@@ -156,6 +156,6 @@ shapes: db 4*8,  00h,00h,00h,00h,00h,00h,00h,7Eh         ; _ on the lower left q
         db 5*8,  18h,18h,18h,18h,18h,18h,18h,18h         ; | on the left half block
         db 1*8,  00h,18h,18h,08h,10h,00h,00h,00h         ; ' on the upper left quarter block
         db 27*8, 00h,18h,18h,18h,18h,00h,18h,00h         ; ! on the full stop
-        db 24*8, 03h,06h,0Ch,18h,30h,60h,0C0h,80h        ; / redrawn to match the next
-        db 6*8,  3Fh,9Fh,0CFh,0E7h,0F3h,0F9h,0FCh,0FEh   ; \ on the inverse of the rising diagonal
+        db 24*8, 01h,02h,04h,08h,10h,20h,40h,80h         ; / redrawn to match the next
+        db 6*8,  7Fh,0BFh,0DFh,0EFh,0F7h,0FBh,0FDh,0FEh  ; \ on the inverse of the rising diagonal
         db 0
