@@ -30,7 +30,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(commands::list::Args),
+    Info(commands::info::Args),
     Convert(commands::convert::Args),
+    Rescue(commands::rescue::Args),
     Run(commands::run::Args),
     Test(commands::test::Args),
     Completions(commands::completions::Args),
@@ -40,7 +42,9 @@ impl Cli {
     pub fn run(self) -> Result<Outcome> {
         match self.command {
             Some(Command::List(args)) => commands::list::run(&args),
+            Some(Command::Info(args)) => commands::info::run(&args),
             Some(Command::Convert(args)) => commands::convert::run(&args),
+            Some(Command::Rescue(args)) => commands::rescue::run(&args),
             Some(Command::Run(args)) => commands::run::run(&args),
             Some(Command::Test(args)) => commands::test::run(&args),
             Some(Command::Completions(args)) => commands::completions::run(&args),

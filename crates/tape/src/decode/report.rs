@@ -192,7 +192,7 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
             Self::SpeechOrMusic => "speech or music",
-            Self::Buzz => "a tone or buzz",
+            Self::Buzz => "a buzz, tones or music",
             Self::FastLoader => "data for a fast loader",
             Self::Zx80 => "a ZX80 program",
             Self::Spectrum => "ZX Spectrum data",

@@ -3,6 +3,8 @@
 mod choice;
 pub mod completions;
 pub mod convert;
+pub mod info;
 pub mod list;
+pub mod rescue;
 pub mod run;
 pub mod test;

@@ -52,7 +52,7 @@ impl Kind {
 
     pub fn from_signature(start: &[u8]) -> Option<Self> {
         let signatures: [(&[u8], Self); 7] = [
-            (b"ZX81SNAP", Self::Snapshot),
+            (zx81_machine::snapshot::MAGIC, Self::Snapshot),
             (b"PK\x03\x04", Self::Zip),
             (b"RIFF", Self::Audio),
             (b"fLaC", Self::Audio),

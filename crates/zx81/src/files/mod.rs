@@ -1,10 +1,13 @@
 //! Every file that the commands read or write goes through here, so that each gets the same
 //! limits, the same care for what is already on disk, and errors that name it.
 
+mod archive;
+mod audio;
 mod kind;
 mod names;
 mod open;
 mod read;
+mod recording;
 mod save_folder;
 mod wav;
 mod write;
@@ -13,6 +16,7 @@ pub use kind::{Kind, extension};
 pub use names::{name_from_path, shown, stem_for, title};
 pub use open::{Contents, Opened, TapeFile, open, open_tape, read_contents};
 pub use read::{read, read_text};
+pub use recording::{Recording, clock, program_of};
 pub use save_folder::SaveFolder;
 pub use wav::{write_signal, write_wav};
 pub use write::{

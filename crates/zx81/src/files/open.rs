@@ -12,7 +12,7 @@ use zx81_tape::{Piece, Program, Tape};
 
 use super::kind::{Kind, SIGNATURE_LEN};
 use super::read::{decode_text, read_limited};
-use super::shown;
+use super::{Recording, archive, audio, shown};
 
 /// What a file turned out to hold.
 pub enum Opened {
@@ -34,6 +34,7 @@ pub enum Contents {
         pieces: Vec<Piece>,
         warnings: Vec<String>,
     },
+    Audio(Vec<audio::Take>),
     Snapshot(Vec<u8>),
 }
 
@@ -44,6 +45,11 @@ pub fn open(path: &Path) -> Result<Opened> {
         Contents::Pieces {
             pieces, warnings, ..
         } => (pieces, warnings),
+        Contents::Audio(takes) => {
+            let recording = Recording::new(takes);
+            recording.ensure_programs()?;
+            (recording.pieces(), recording.warnings())
+        }
     };
     Ok(Opened::Tape(TapeFile {
         tape: Tape::from_pieces(pieces),
@@ -66,6 +72,10 @@ pub fn read_contents(path: &Path, progress: &ProgressBar) -> Result<Contents> {
     let mut file = File::open(path).with_context(named)?;
     let start = read_start(&mut file).with_context(named)?;
     match Kind::of(path, &start).with_context(named)? {
+        Some(Kind::Zip) => archive::read(file, &name, progress),
+        Some(Kind::Audio) => Ok(Contents::Audio(vec![audio::read_file(
+            start, file, name, progress,
+        )?])),
         kind => parse(
             kind,
             read_limited(Cursor::new(start).chain(file)).with_context(named)?,

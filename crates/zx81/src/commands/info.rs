@@ -1,0 +1,126 @@
+//! `zx81 info`.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use indicatif::ProgressBar;
+use zx81_basic::image::Image;
+use zx81_tape::{CLOCK_HZ, Program, Tape};
+
+use super::choice::warn;
+use crate::Outcome;
+use crate::files::{self, Contents, Kind, Recording, clock, program_of, shown, title};
+
+/// Say what a tape holds, and what machine each program needs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  zx81 info game.tzx\n  zx81 info side-a.wav")]
+pub struct Args {
+    /// A tape, audio, listing or snapshot file, or a zip that holds one
+    file: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let mut text = format!("{}: ", shown(&args.file));
+    let warnings = match files::read_contents(&args.file, &ProgressBar::hidden())? {
+        Contents::Pieces {
+            kind,
+            pieces,
+            warnings,
+        } => {
+            describe_tape(&mut text, kind, &Tape::from_pieces(pieces))?;
+            warnings
+        }
+        Contents::Audio(takes) => {
+            let recording = Recording::new(takes);
+            recording.ensure_programs()?;
+            describe_recording(&mut text, &recording)?;
+            recording.warnings()
+        }
+        Contents::Snapshot(_) => bail!("{}: this is a snapshot, not a tape", shown(&args.file)),
+    };
+    files::print(text)?;
+    Ok(warn(&warnings))
+}
+
+fn describe_tape(text: &mut String, kind: Kind, tape: &Tape) -> Result<()> {
+    let seconds = |time: u64| time as f64 / CLOCK_HZ as f64;
+    let programs = counted(tape.programs().len(), "program");
+    writeln!(
+        text,
+        "{}, {programs}, {} on cassette",
+        kind.describe(),
+        clock(seconds(tape.duration()))
+    )?;
+    for (index, program) in tape.programs().iter().enumerate() {
+        describe_program(text, index, program)?;
+    }
+    if tape.is_recording() {
+        writeln!(
+            text,
+            "\nThe tape also holds a non-standard signal, for a program's own loader."
+        )?;
+    }
+    Ok(())
+}
+
+fn describe_recording(text: &mut String, recording: &Recording) -> Result<()> {
+    let side = &recording.side;
+    let length = clock(side.traces.iter().map(|trace| trace.seconds).sum());
+    writeln!(
+        text,
+        "{}, {}, {length} long",
+        Kind::Audio.describe(),
+        counted(side.programs.len(), "program")
+    )?;
+    for (index, found) in side.programs.iter().enumerate() {
+        describe_program(text, index, &program_of(found))?;
+        let places: Vec<_> = found
+            .places
+            .iter()
+            .map(|place| recording.describe_place(place))
+            .collect();
+        writeln!(
+            text,
+            "   Heard:     {}; {}",
+            places.join(", "),
+            found.status
+        )?;
+    }
+    if !side.stretches.is_empty() {
+        writeln!(text, "\nAlso on the tape:")?;
+    }
+    for stretch in &side.stretches {
+        writeln!(
+            text,
+            "   {}  {}",
+            recording.describe_place(&stretch.place),
+            stretch.kind
+        )?;
+    }
+    Ok(())
+}
+
+fn describe_program(text: &mut String, index: usize, program: &Program) -> Result<()> {
+    let image = Image::new(&program.bytes);
+    let start = match image.start_line() {
+        Some(line) => format!("by itself, at line {line}"),
+        None if image.starts_itself() => "by itself, from outside its BASIC".into(),
+        None if image.has_variables() => "with GOTO, since RUN would wipe its variables".into(),
+        None => "with RUN".into(),
+    };
+    let lines = counted(image.lines().count(), "BASIC line");
+    let variables = counted(image.variables().count(), "variable");
+    writeln!(text, "\n{}. {}", index + 1, title(program))?;
+    writeln!(
+        text,
+        "   Holds:     {} bytes; {lines}, {variables}",
+        program.bytes.len()
+    )?;
+    writeln!(text, "   Starts:    {start}")?;
+    Ok(())
+}
+
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,104 @@
+//! `zx81 rescue`.
+
+mod canvas;
+mod chart;
+mod report;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use zx81_tape::decode::{Recovered, Status};
+
+use crate::Outcome;
+use crate::files::{self, Contents, Recording, program_of, shown};
+use report::Report;
+
+/// Recover every program on a cassette side, with a damage report
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  zx81 rescue side-a.wav --out saved
+  zx81 rescue take-1.wav take-2.flac --out saved --json
+
+Exits 0 only if every program is good. No file in the folder is ever overwritten.")]
+pub struct Args {
+    /// Recordings of the side. Several are combined, as takes of the same one
+    #[arg(required = true)]
+    audio: Vec<PathBuf>,
+    /// The folder for the programs, the report and a picture of the side
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let recording = listen(&args.audio)?;
+    fs::create_dir_all(&args.out)
+        .with_context(|| format!("cannot make the folder {}", shown(&args.out)))?;
+    let programs = &recording.side.programs;
+    let written = programs
+        .iter()
+        .map(|found| write_program(&args.out, found))
+        .collect::<Result<Vec<_>>>()?;
+
+    let stem = args.audio[0]
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let picture = files::write_once(&args.out, &stem, "png", &chart::draw(&recording).to_png())?;
+    let report = Report::new(&recording, &written, &picture);
+    let text = report.to_string();
+    files::write_once(&args.out, &stem, "txt", text.as_bytes())?;
+    files::print(if args.json {
+        serde_json::to_string_pretty(&report)? + "\n"
+    } else {
+        text
+    })?;
+
+    recording.ensure_programs()?;
+    Ok(Outcome::success_if(report.is_all_good()))
+}
+
+fn listen(paths: &[PathBuf]) -> Result<Recording> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} to go")?;
+    let progress = ProgressBar::no_length()
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    let mut takes = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        // A take counted twice would vouch for its own mistakes.
+        if paths[..index]
+            .iter()
+            .any(|earlier| files::is_same_file(earlier, path))
+        {
+            bail!(
+                "{}: named twice; each take must be a recording of its own",
+                shown(path)
+            );
+        }
+        progress.set_message(shown(path));
+        match files::read_contents(path, &progress)? {
+            Contents::Audio(more) => takes.extend(more),
+            _ => bail!(
+                "{}: this is not audio; `zx81 convert` takes programs out of other files",
+                shown(path)
+            ),
+        }
+    }
+    Ok(Recording::new(takes))
+}
+
+/// A program that is not good says so in its name, where `LOAD "NAME"` will not take it either.
+fn write_program(folder: &Path, found: &Recovered) -> Result<PathBuf> {
+    let program = program_of(found);
+    let stem = files::stem_for(&program.name);
+    let stem = match found.status {
+        Status::Good => stem,
+        status => format!("{stem}.{status}"),
+    };
+    files::write_once(folder, &stem, "p", &program.bytes)
+}

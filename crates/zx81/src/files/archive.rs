@@ -1,0 +1,202 @@
+//! Tapes inside zip files, which is how archives ship them.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use indicatif::ProgressBar;
+use zip::ZipArchive;
+use zx81_tape::{CLOCK_HZ, MAX_HOURS, Piece};
+
+use super::kind::Kind;
+use super::names::name_from_path;
+use super::open::{Contents, parse, read_start};
+use super::read::{MAX_FILE_MB, read_limited};
+use super::{audio, shown};
+
+/// The most audio that is unpacked from one archive: three hours at CD quality.
+const MAX_AUDIO_MB: u64 = 2048;
+/// The most recordings that are read from one archive.
+const MAX_RECORDINGS: usize = 64;
+
+type Archive = ZipArchive<BufReader<File>>;
+
+struct Member {
+    kind: Kind,
+    path: PathBuf,
+    /// The archive's name and the member's, for messages.
+    name: String,
+    index: usize,
+    size: u64,
+}
+
+/// Reads all members of the best kind that can be read, in order of name, as one tape.
+pub fn read(file: File, name: &str, progress: &ProgressBar) -> Result<Contents> {
+    let cause = || format!("{name}: not a zip archive, or a damaged or cut-off one");
+    let mut archive = ZipArchive::new(BufReader::new(file)).with_context(cause)?;
+    let (members, foreign) = list_members(&mut archive, name).with_context(cause)?;
+    let mut first_error = None;
+    for group in members.chunk_by(|a, b| a.kind == b.kind) {
+        match read_group(&mut archive, group, progress) {
+            Ok(contents) => return Ok(contents),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    let nothing = || anyhow!("{name}: the archive holds no tape, audio, listing or snapshot");
+    Err(first_error.or(foreign).unwrap_or_else(nothing))
+}
+
+/// The members worth reading, best first, and what to say of the first that is another machine's.
+fn list_members(archive: &mut Archive, name: &str) -> Result<(Vec<Member>, Option<anyhow::Error>)> {
+    let (mut members, mut foreign) = (Vec::new(), None);
+    for index in 0..archive.len() {
+        let (path, size, is_dir) = {
+            let entry = archive.by_index_raw(index)?;
+            (PathBuf::from(&*entry.name()?), entry.size(), entry.is_dir())
+        };
+        // macOS adds a "._" file of attributes for each real one.
+        if is_dir
+            || path
+                .file_name()
+                .is_some_and(|file| file.as_encoded_bytes().starts_with(b"._"))
+        {
+            continue;
+        }
+        let name = format!("{name}: {}", shown(&path));
+        let kind = match Kind::from_name(&path) {
+            Ok(Some(Kind::Zip)) => Err(anyhow!(
+                "an archive inside an archive is not opened; unpack it first"
+            )),
+            Ok(None) => Ok(signed_kind(archive, index)),
+            kind => kind,
+        };
+        match kind {
+            Ok(Some(kind)) => members.push(Member {
+                kind,
+                path,
+                name,
+                index,
+                size,
+            }),
+            Ok(None) => {}
+            Err(error) => foreign = foreign.or(Some(error.context(name))),
+        }
+    }
+    members.sort_by_cached_key(|member| (member.kind, member.name.to_lowercase()));
+    Ok((members, foreign))
+}
+
+/// Snapshots have no extension of their own.
+fn signed_kind(archive: &mut Archive, index: usize) -> Option<Kind> {
+    let start = read_start(archive.by_index(index).ok()?).ok()?;
+    Kind::from_signature(&start).filter(|&kind| kind == Kind::Snapshot)
+}
+
+fn read_group(archive: &mut Archive, group: &[Member], progress: &ProgressBar) -> Result<Contents> {
+    let kind = group[0].kind;
+    let limit = if kind == Kind::Audio {
+        MAX_AUDIO_MB
+    } else {
+        MAX_FILE_MB
+    };
+    let mut total = 0u64;
+    for member in group {
+        total = total.saturating_add(member.size);
+        ensure!(
+            total <= limit << 20,
+            "{}: unpacks to more than the limit of {limit} MB",
+            member.name
+        );
+    }
+    if kind != Kind::Audio {
+        return join_members(archive, group);
+    }
+    if let Some(member) = group.get(MAX_RECORDINGS) {
+        bail!(
+            "{}: the archive holds more than the limit of {MAX_RECORDINGS} recordings",
+            member.name
+        );
+    }
+    let takes = group
+        .iter()
+        .map(|member| read_audio(archive, member, progress));
+    Ok(Contents::Audio(takes.collect::<Result<_>>()?))
+}
+
+/// A member that cannot be read is a warning, as long as another can.
+fn join_members(archive: &mut Archive, group: &[Member]) -> Result<Contents> {
+    let (mut tape, mut duration, mut errors) = (Vec::new(), 0, Vec::new());
+    for member in group {
+        let mut pieces = match read_member(archive, member) {
+            Ok(Contents::Pieces { pieces, .. }) => pieces,
+            Ok(snapshot) => return Ok(snapshot),
+            Err(error) => {
+                errors.push(error);
+                continue;
+            }
+        };
+        if let [Piece::Program(program)] = &mut pieces[..]
+            && program.name.is_empty()
+            && group.len() > 1
+        {
+            program.name = name_from_path(&member.path);
+        }
+        duration += pieces.iter().map(Piece::duration).sum::<u64>();
+        ensure!(
+            duration <= MAX_HOURS * 3600 * CLOCK_HZ,
+            "{}: the archive holds more than the limit of {MAX_HOURS} hours of tape; unpack it first",
+            member.name
+        );
+        tape.append(&mut pieces);
+    }
+    if tape.is_empty() {
+        return Err(errors.swap_remove(0));
+    }
+    let warnings = errors.iter().map(|error| format!("{error:#}")).collect();
+    Ok(Contents::Pieces {
+        kind: Kind::Zip,
+        pieces: tape,
+        warnings,
+    })
+}
+
+fn read_member(archive: &mut Archive, member: &Member) -> Result<Contents> {
+    let mut read = || {
+        let bytes = read_limited(unpack(archive, member)?)?;
+        anyhow::Ok((Kind::of(&member.path, &bytes)?, bytes))
+    };
+    let (kind, bytes) = read().with_context(|| member.name.clone())?;
+    parse(kind, bytes, &member.name)
+}
+
+/// The audio decoder must own its input, so the member is unpacked into a pipe.
+fn read_audio(
+    archive: &mut Archive,
+    member: &Member,
+    progress: &ProgressBar,
+) -> Result<audio::Take> {
+    let (reader, mut writer) = io::pipe()?;
+    progress.reset();
+    progress.set_length(member.size);
+    thread::scope(|scope| {
+        let unpacking =
+            scope.spawn(move || anyhow::Ok(io::copy(&mut unpack(archive, member)?, &mut writer)?));
+        // Writing to a pipe with no reader would end the process, so one stays open to drain it.
+        let mut rest = reader.try_clone()?;
+        let take = audio::read_stream(progress.wrap_read(reader), member.name.clone());
+        io::copy(&mut rest, &mut io::sink())?;
+        unpacking
+            .join()
+            .expect("unpacking does not panic")
+            .with_context(|| member.name.clone())?;
+        take
+    })
+}
+
+/// Never gives more than the size that the member declares, and was checked by.
+fn unpack<'a>(archive: &'a mut Archive, member: &Member) -> Result<impl Read + 'a> {
+    // One byte more lets the reader reach the end, where it checks the CRC.
+    Ok(archive.by_index(member.index)?.take(member.size + 1))
+}

@@ -1,0 +1,66 @@
+use std::f64::consts::TAU;
+
+use crate::scratch::{RATE, Scratch, program, sound_of, wav, wav_as};
+
+const RATE_FIELD: usize = 24;
+const DATA_LENGTH_FIELD: usize = 40;
+
+fn with_field(mut file: Vec<u8>, offset: usize, value: u32) -> Vec<u8> {
+    file[offset..][..4].copy_from_slice(&value.to_le_bytes());
+    file
+}
+
+#[test]
+fn any_depth_channel_polarity_or_streamed_header_gives_the_program() {
+    let scratch = Scratch::new();
+    let program = program("FORMS");
+    let sound = sound_of(std::slice::from_ref(&program));
+    let samples = || sound.iter().map(|&sample| i32::from(sample));
+    let files = [
+        wav_as(1, 8, samples().map(|sample| -sample >> 8)),
+        wav_as(2, 24, samples().flat_map(|sample| [0, sample])),
+        wav_as(2, 16, samples().flat_map(|sample| [sample, -sample])),
+        with_field(
+            with_field(wav(&sound), 4, u32::MAX),
+            DATA_LENGTH_FIELD,
+            u32::MAX,
+        ),
+    ];
+    for file in files {
+        scratch.put("side.wav", file);
+        assert_eq!(scratch.exits(0, "convert side.wav out.p").err, "");
+        assert_eq!(scratch.get("out.p"), program.bytes);
+    }
+}
+
+#[test]
+fn audio_with_no_program_is_refused_with_the_cause() {
+    let scratch = Scratch::new();
+    let note = |index: u32| {
+        let pitch = [262.0, 330.0, 392.0, 523.0][(index * 3 / RATE) as usize % 4];
+        (9000.0 * (TAU * pitch * f64::from(index) / f64::from(RATE)).sin()) as i16
+    };
+    let music: Vec<_> = (0..10 * RATE).map(note).collect();
+    let silence = wav(&vec![0; 10 * RATE as usize]);
+    let cases = [
+        (wav(&[]), "no samples"),
+        (
+            with_field(silence.clone(), DATA_LENGTH_FIELD, 0),
+            "no samples",
+        ),
+        (silence.clone(), "silen"),
+        (wav(&music), "music"),
+        (silence[..30].to_vec(), "cut off"),
+        (
+            wav(&sound_of(&[program("A")]))[..100_000].to_vec(),
+            "cut off at 0:02",
+        ),
+        (with_field(silence, RATE_FIELD, 0), "damaged"),
+        (b"This is no sound at all.".to_vec(), "not audio"),
+    ];
+    for (file, cause) in cases {
+        scratch.put("side.wav", file);
+        scratch.refuses("list side.wav", "side.wav", cause);
+        scratch.refuses("rescue side.wav --out saved", "side.wav", cause);
+    }
+}

@@ -1,0 +1,71 @@
+use zx81_tape::image::write_p81;
+
+use crate::scratch::{Scratch, program};
+
+#[test]
+fn a_program_comes_back_the_same_through_every_format() {
+    let scratch = Scratch::new();
+    scratch.put("my_game.p", zx81_tapes::HANGMAN);
+    let chain = ["my_game.p", "a.p81", "a.TZX", "a.wav", "b.p81", "a.81"];
+    for pair in chain.windows(2) {
+        scratch.ok(&format!("convert {} {}", pair[0], pair[1]));
+    }
+    assert_eq!(scratch.get("a.81"), zx81_tapes::HANGMAN);
+    assert!(scratch.ok("info b.p81").contains("1. \"MY GAME\""));
+    scratch.ok("convert a.wav a.bas");
+    assert_eq!(scratch.ok("list a.bas"), scratch.ok("list my_game.p"));
+}
+
+#[test]
+fn a_program_is_chosen_by_number_or_name() {
+    let scratch = Scratch::new();
+    scratch.put("two.p81", write_p81(&[program("ONE"), program("TWO")]));
+    for choice in ["2", "two"] {
+        scratch.ok(&format!("convert two.p81 out.p --program {choice}"));
+        assert_eq!(scratch.get("out.p"), program("TWO").bytes);
+    }
+    let note = scratch.exits(0, "convert two.p81 out.p").err;
+    assert!(note.contains("only \"ONE\", the first of 2"), "{note}");
+    assert!(
+        scratch
+            .ok("list two.p81")
+            .contains("# Program 2: \"TWO\"\n")
+    );
+    scratch.refuses(
+        "list two.p81 --program 3",
+        "two.p81",
+        "1 \"ONE\", 2 \"TWO\"",
+    );
+}
+
+#[test]
+fn a_name_can_be_given() {
+    let scratch = Scratch::new();
+    scratch.put("x.p", program("NEW").bytes);
+    scratch.ok("convert x.p x.p81 --name new");
+    assert_eq!(scratch.get("x.p81"), write_p81(&[program("NEW")]));
+    scratch.refuses("convert x.p x.p81 --name a_b", "a_b", "a ZX81 has no '_'");
+}
+
+#[test]
+fn a_listing_reads_the_same_in_utf_16_and_under_any_name() {
+    let scratch = Scratch::new();
+    let text = "\u{feff}10 PRINT \"£▘\"\r\n";
+    scratch.put("plain.bas", "10 PRINT \"£▘\"\n");
+    scratch.put("notes.txt", text);
+    scratch.put(
+        "wide.BAS",
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    let listing = scratch.ok("list plain.bas");
+    assert!(listing.contains("10 PRINT \""));
+    assert_eq!(scratch.ok("list notes.txt"), listing);
+    assert_eq!(scratch.ok("list wide.BAS"), listing);
+}
+
+#[test]
+fn completions_know_the_commands() {
+    assert!(Scratch::new().ok("completions bash").contains("rescue"));
+}
