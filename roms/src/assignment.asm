@@ -177,7 +177,7 @@ write_heading:	ld (hl),a
 		cp OPEN
 		jp nz,report_syntax
 		call check_dimensions
-		jp end_statement
+		call end_statement
 make_array:	push bc
 		call nc,remove_item
 		pop bc

@@ -14,8 +14,7 @@
 		jr nc,next_key
 		inc (hl)
 		jr redraw
-next_key:	ld hl,X_PTR+1
-		ld (hl),0
+next_key:	ld (iy+oX_PTR+1),0
 		call read_key
 		cp NEWLINE
 		jr z,enter_line
@@ -24,9 +23,10 @@ next_key:	ld hl,X_PTR+1
 		cp 2
 		jr nc,editing_key
 		bit INPUTTING,(iy+oFLAGX)
-		jr nz,redraw
-		call move_line_mark
-		jp relist
+		call z,move_line_mark
+redraw_all:	bit INPUTTING,(iy+oFLAGX)
+		jp z,relist
+		jr redraw
 editing_key:	call apply_key
 		call take_error
 		jr redraw
@@ -40,7 +40,7 @@ enter_line:	call check_line
 		ld hl,(E_LINE)
 strip_numbers:	ld a,(hl)
 		cp NEWLINE
-		jr z,redraw
+		jr z,redraw_all
 		cp HIDDEN_NUMBER
 		ld bc,6
 		inc hl
@@ -161,23 +161,30 @@ remove_one:	ld bc,1
 		jr z,find_marked
 		inc hl
 find_marked:	call find_line
-		pop af
-		jr nz,mark_found
+		pop bc
+		jr c,mark_previous
+		djnz mark_previous
 		ex de,hl
-mark_found:	call line_number
+mark_previous:	ex de,hl
+		call line_number
 		cp 40h
-		ret nc
-		ld (E_PPC),hl
+		jr c,mark_found
+		sbc hl,hl		; there is no program
+mark_found:	ld (E_PPC),hl
 		ret
 
 ; EDIT: copies the marked line to the edit line. In INPUT it only clears it.
 		PIECE edit_current_line
 		call clear_edit_line
 		bit INPUTTING,(iy+oFLAGX)
-		jp nz,close_lower_screen
+		jr nz,close_lower_screen
 		call open_lower_screen
 		call find_current_line
-		ret c
+		jr nc,edit_line_at_hl
+		ex de,hl		; past the end, so take the last line
+		bit 6,(hl)
+		jr nz,close_lower_screen
+edit_line_at_hl:
 		push hl
 		call next_item
 		call test_room		; all of the line, or none
@@ -206,7 +213,7 @@ copy_text:	ex de,hl
 		call insert_byte
 		jr copy_text
 
-		PIECE close_lower_screen
+close_lower_screen:
 		call open_lower_screen
 		ld (iy+oDF_SZ),2
 		ret
@@ -231,7 +238,11 @@ line_digit:	sub _0
 		ld de,10
 		ld h,d
 		ld l,a
-		call multiply_add
+		ld a,b
+		cp 4
+		jr c,add_line_digit
+		ld b,4			; too large already: keep it from overflowing
+add_line_digit:	call multiply_add
 		ld b,h
 		ld c,l
 		rst 20h
@@ -247,6 +258,7 @@ line_digits_end:
 		call find_cursor
 		call remove_one
 		call close_lower_screen
+		res SPACED,(iy+oFLAGS)
 		call read_line_number
 		bit INPUTTING,(iy+oFLAGX)
 		jr nz,accept_input

@@ -50,9 +50,10 @@ report_a:	jp report
 		inc hl			; CONT does not repeat a STOP
 note_line:	ld (OLDPPC),hl
 show_report:	ld (T_ADDR),a
-		call clear_edit_line
+		call clear_workspace
 		call finish_printing
 		call print_report
+		call clear_edit_line
 		call take_error
 		jp next_key
 

@@ -2,19 +2,21 @@
 
 		PIECE do_llist
 		set TO_PRINTER,(iy+oFLAGS)
-do_list:	ld (E_PPC),bc
+do_list:	ld a,b
+		and 3Fh
+		ld b,a
+		ld (E_PPC),bc
+		ld (X_PTR+1),a		; into the ROM, so that it marks nothing
 		call find_current_line
-; Lists from the line at HL. T_ADDR = the last line begun less E_PPC.
+; Lists from the line at HL. CH_ADD tells how far it got.
 list_lines:	ld a,(hl)
 		cp 40h
 		ret nc
-		ld (X_PTR+1),a		; into the ROM, so that it marks nothing
 		push hl
 		call line_number
 		ld de,(E_PPC)
 		and a
 		sbc hl,de
-		ld (T_ADDR),hl
 		pop hl
 		push af
 		call print_line_number
@@ -29,6 +31,7 @@ mark_line:	rst 10h
 		inc hl
 		call list_text
 		rst 10h
+		ld (CH_ADD),hl
 		jr list_lines
 
 ; Shows the text from HL to its NEWLINE, and leaves HL past that and A = NEWLINE.
@@ -47,10 +50,16 @@ mark_line:	rst 10h
 		ret z
 		ld (CH_ADD),hl
 		cp CURSOR
-		call z,cursor_letter
+		jr z,list_cursor
 		call print_code
-		ld hl,(CH_ADD)
+listed_code:	ld hl,(CH_ADD)
 		jr list_text
+list_cursor:	call cursor_letter
+		ld hl,FLAGS		; it does not change how the text is spaced
+		ld b,(hl)
+		rst 10h
+		ld (hl),b
+		jr listed_code
 
 ; A = the character at HL, passing over hidden numbers. Steps HL. Keeps BC and DE.
 		PIECE skip_hidden
@@ -87,6 +96,7 @@ next_visible:	ld a,(hl)
 		ret
 
 		PIECE list_page
+		ld (iy+oCH_ADD+1),0FFh	; if nothing fits, scrolling will not help
 		call do_cls
 		call find_top_line
 		jp list_lines
@@ -104,30 +114,20 @@ list_from_hl:	ld (S_TOP),hl
 list_again:	call list_page
 		call take_error
 		jr z,listed
-		ld hl,(T_ADDR)
-		dec hl
-		bit 7,h
-		jr z,listed		; it ran out of room only after E_PPC
-		call better_top_line
+		ld hl,(E_PPC)
+		inc hl
+		call find_line
+		ld de,(CH_ADD)
+		call distance
+		jr nc,listed		; it ran out of room only after E_PPC
+; If it did not even start the line before E_PPC, begin there; if it did, scroll.
+		call find_current_line
+		ld hl,(CH_ADD)
+		call distance
+		jr nc,new_top_line
+		call find_top_line
+		call next_item
+new_top_line:	ex de,hl
 		call line_number
 		jr list_from_hl
 listed:		jp redraw
-
-; HL = T_ADDR - 1 after a page that ended too soon. Gives the line to start from
-; instead: the one before E_PPC if the page never reached that, or else the next.
-		PIECE better_top_line
-		push hl
-		call find_current_line
-		push de
-		call find_top_line
-		call next_item
-		pop hl
-		call distance
-		pop bc
-		jr nc,scroll_one_line
-		inc bc
-		bit 7,b
-		ret nz
-scroll_one_line:
-		ex de,hl
-		ret

@@ -3,7 +3,7 @@
 ; in it, and steps through lines and variables.
 
 ; What must stay free below the machine stack, for calls and interrupts.
-STACK_RESERVE	equ 36
+STACK_RESERVE	equ 28
 
 ; Report 4 unless BC more bytes fit. DE = STKEND + BC. Keeps A and BC.
 		PINNED test_room, 0EC5h
@@ -24,8 +24,11 @@ report_no_room:	REPORT 4
 		push bc
 		push de
 		push af
+		push hl
 		ld bc,1
-		call make_room
+		call test_room		; from here, so that a report can use the last bytes
+		pop hl
+		call open_gap
 		pop af
 		pop de
 		pop bc
@@ -40,10 +43,14 @@ report_no_room:	REPORT 4
 		push hl
 		call test_room
 		pop hl
-		push bc
+open_gap:	push bc
 		push hl
-		push de
-		ld de,(STKEND)
+		ex de,hl
+		ld hl,(STKEND)
+		push hl
+		add hl,bc
+		ex (sp),hl
+		ex de,hl
 		call distance
 		inc bc
 		ex de,hl

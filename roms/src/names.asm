@@ -29,7 +29,7 @@ NXTLIN		equ 4029h		; address of the line to run next
 OLDPPC		equ 402Bh		; where CONT goes
 FLAGX		equ 402Dh
 STRLEN		equ 402Eh		; length of a string destination, or a name byte
-T_ADDR		equ 4030h		; scratch for PLOT, INPUT and listings
+T_ADDR		equ 4030h		; scratch for PLOT, INPUT and reports
 SEED		equ 4032h
 FRAMES		equ 4034h
 COORDS		equ 4036h
@@ -44,6 +44,8 @@ PROGRAM		equ 407Dh
 oFLAGS		equ FLAGS-SYSVARS
 oMODE		equ MODE-SYSVARS
 oPPC		equ PPC-SYSVARS
+oCH_ADD		equ CH_ADD-SYSVARS
+oX_PTR		equ X_PTR-SYSVARS
 oDF_SZ		equ DF_SZ-SYSVARS
 oMARGIN		equ MARGIN-SYSVARS
 oFLAGX		equ FLAGX-SYSVARS

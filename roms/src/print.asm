@@ -47,23 +47,26 @@ at_item:	rst 20h
 		ld c,a
 		jp print_at
 
-tab_item:	rst 20h
-		call scan_number
+tab_item:	call next_integer
 		call when_running
-		call pop_byte
+		ld a,b
+		and a
+		jp nz,report_range
+		ld a,c
 		and 31
 		cpl
 		add a,ROW_START+1
 		ld e,a
 ; Moves on to the column E (as in S_POSN), in the next row if it has been passed.
-tab_to:		call get_position
+tab_to:		set SPACED,(iy+oFLAGS)
+		call get_position
 		ld a,c
 		cp e
 		ld c,e
 		jp nc,move_to
+		dec b
 		bit TO_PRINTER,(iy+oFLAGS)
 		call z,check_row
-		dec b
 		jp move_to
 
 ; Prints a space, then moves to the next half row.

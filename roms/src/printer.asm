@@ -34,7 +34,6 @@ move_on_printer:
 		ld a,ROW_START+(low PRBUFF)
 		sub e
 		ld (PR_CC),a
-		set SPACED,(iy+oFLAGS)
 		ret
 
 ; At the end of a program, prints an unfinished row.
@@ -52,7 +51,6 @@ blank_buffer:	dec hl
 		ld (hl),0
 		djnz blank_buffer
 		ld (iy+oPR_CC),80h+(low PRBUFF)
-		set SPACED,(iy+oFLAGS)
 		ret
 
 		PIECE do_copy

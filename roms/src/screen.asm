@@ -26,7 +26,7 @@ put_on_screen:	ld bc,(S_POSN)
 		call check_row
 		ld a,d
 		cp NEWLINE
-		jp z,next_row
+		jp z,new_row
 		dec c
 		jr nz,put_in_row
 		push de
@@ -91,13 +91,13 @@ move_to:	bit TO_PRINTER,(iy+oFLAGS)
 		jp nz,move_on_printer
 		jp locate
 
-		PIECE next_row
-		dec b
+		PIECE new_row
+		set SPACED,(iy+oFLAGS)
+next_row:	dec b
 ; Moves to the start of row B.
 locate_row:	ld c,ROW_START
 ; Moves to the position BC, padding a short row out to it. HL = DF_CC.
 locate:		ld (S_POSN),bc
-		set SPACED,(iy+oFLAGS)
 		ld a,ROW_START+1
 		sub c
 		ld c,a
@@ -159,7 +159,7 @@ rows_cleared:	pop bc
 		push bc
 		call clear_rows
 		pop bc
-		jp next_row
+		jp new_row
 
 ; Adds an empty row above the lower screen, and drops the top row.
 		PIECE do_scroll
@@ -195,7 +195,8 @@ plot_arguments:	ld (T_ADDR),a
 		ENTRY 0BB2h
 		ld (COORDS),bc
 		ld a,43
-		sub b			; below zero, it is too large for print_at
+		sub b
+		jp c,report_range
 		ld b,a
 		ld a,1			; the bit for each quarter of a cell
 		srl c

@@ -23,7 +23,7 @@ do_gosub:	call do_goto
 		push hl
 		push de
 		ld (ERR_SP),sp
-		ld bc,6
+		ld bc,0
 		jp test_room
 
 return_to_bc:	push de
@@ -181,7 +181,7 @@ ask:		pop hl
 		ld hl,(S_POSN)
 		ld (T_ADDR),hl
 		call clear_edit_line
-		ld (X_PTR),hl
+		ld (iy+oX_PTR+1),0
 		ld hl,FLAGX
 		set INPUTTING,(hl)
 		bit NUMERIC,(hl)

@@ -2,15 +2,15 @@
 ; from VERSN up to E_LINE. Bytes go high bit first: a burst of 4 pulses for 0 or
 ; 9 for 1, then a gap. The signal out is VSYNC itself.
 
-; Reads the name and stops the display. DE = the name with its end marked; if it
-; is empty, carry and bit 7 of D are set. Called by a statement, which it ends
-; when only checking.
+; Reads a string. As on the Sinclair ROM, anything may follow it.
 		PIECE read_name
 		call scan
 		bit NUMERIC,(iy+oFLAGS)
-		jp nz,report_syntax
-		ret
+		ret z
+		REPORT 12
 
+; Pops the name to DE, marks its end and stops the display. If it is empty, Z
+; and bit 7 of D are set.
 		PIECE take_name
 		call stop_display
 		call stk_fetch
@@ -28,7 +28,7 @@ no_name:	set 7,d
 
 		PIECE do_save
 		call read_name
-		call end_statement
+		call when_running
 		call take_name
 		jr nz,silence
 		REPORT 15
@@ -92,7 +92,7 @@ save_gap:	nop
 ; While it searches, DE = the name. Once it has begun to overwrite memory, D = 0.
 		PIECE do_load
 		call read_name
-		call end_statement
+		call when_running
 		call take_name
 search_tape:	ld sp,(ERR_SP)
 		in a,(PORT_KEYS)
