@@ -6,6 +6,7 @@
 ; in bit 15. The caller's HL' waits on the machine stack.
 
 		PIECE op_sub
+		jp z,op_drop
 		call op_neg
 op_add:		call op_drop
 		ex de,hl
@@ -14,7 +15,7 @@ op_add:		call op_drop
 		call c,swap_entries	; the larger exponent goes on the left
 		ld a,(de)
 		neg
-		ret z
+		jr z,add_nothing
 		add a,(hl)
 		cp 33
 		ret nc			; too small to reach even the rounding
@@ -81,6 +82,9 @@ sum_ready:	pop de
 		ld b,a
 		xor a			; a negative tie rounds towards zero
 sum_signed:	jp normalise
+
+add_nothing:	BRIEF_DELAY 750
+		ret
 
 		PIECE op_mul
 		call op_drop

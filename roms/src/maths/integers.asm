@@ -10,13 +10,16 @@ stack_a:	ld c,a
 		ld b,0
 		ENTRY 1520h
 stack_bc:	ld iy,4000h		; code called by USR may leave it changed
-		push bc
-		call push_zero
-		pop bc
 		ld a,b
 		or c
-		ret z
-		ld (STKEND),hl
+		jr nz,stack_nonzero
+		BRIEF_DELAY 900
+		jp push_zero
+stack_nonzero:	push bc
+		call room_for_entry
+		BRIEF_DELAY 260
+		pop bc
+		xor a
 		exx
 		push hl
 		sbc hl,hl
@@ -24,13 +27,13 @@ stack_bc:	ld iy,4000h		; code called by USR may leave it changed
 		ld h,b
 		ld l,c
 		ld bc,128+128+16
-		xor a
 		jp normalise
 
 ; Pops a number, rounded. BC = its size, A = C, carry if over 65535, Z unless
 ; negative; HL = the new top entry, DE = STKEND.
 		PINNED fp_to_bc, 158Ah
 		call stk_fetch
+		BRIEF_DELAY 130
 		ld h,e
 		set 7,h
 		ld l,d

@@ -53,7 +53,7 @@ compare_invert:	sbc a,a
 
 ; Replaces two strings by a number with the sign of their difference.
 compare_strings:
-		BRIEF_DELAY 900
+		BRIEF_DELAY 950
 		call stk_fetch
 		push de
 		push bc
@@ -77,6 +77,10 @@ compare_next:	ld a,b
 		inc de
 		inc hl
 		dec bc
+		ex (sp),hl		; for pace
+		ex (sp),hl
+		ex (sp),hl
+		ex (sp),hl
 		jr z,compare_next
 		pop bc
 		push af
@@ -88,5 +92,6 @@ compare_decided:
 		ld a,0
 		jr z,compare_push
 		inc a
-compare_push:	call push_aedcb
+compare_push:	ld hl,(STKEND)
+		call put_aedcb
 		jr compare_test

@@ -4,7 +4,7 @@ m_text		equ MEMBOT		; up to 14 characters
 m_digits_end	equ MEMBOT+24		; up to 10 digits lie before it
 
 ; Pops a number and prints it.
-		PIECE print_number
+		PINNED print_number, 15DBh
 		call format_number
 print_next:	ld a,(de)
 		rst 10h
@@ -17,6 +17,7 @@ print_next:	ld a,(de)
 		PIECE format_number
 		call top
 		jr nz,format_nonzero
+		LONG_DELAY 2500
 		ld (STKEND),hl
 		ld hl,m_text
 		jr format_last_digit
@@ -79,7 +80,7 @@ digits_estimate:
 		adc a,-1
 		djnz digits_estimate
 		push af
-		LONG_DELAY 30000
+		LONG_DELAY 50000
 		bit 7,a
 		jr z,digits_scale
 		neg
@@ -95,7 +96,8 @@ digits_scale:	call scale		; to a whole number of 8 to 10 digits
 digits_next:	push bc
 		push de
 		rst 28h
-		db c_ten, c_mod, c_swap, c_end
+		db c_ten, c_store+1, c_drop, c_dup, c_recall+1, c_div, c_trunc, c_store+0
+		db c_recall+1, c_mul, c_sub, c_recall+0, c_swap, c_end	; c_mod needs more room
 		call fp_to_a
 		pop de
 		pop bc

@@ -13,6 +13,7 @@ code_found:	jp stack_a
 		jp stack_bc
 
 		PIECE op_chr
+		BRIEF_DELAY 500
 		call find_int
 		inc b
 		djnz chr_out_of_range
@@ -31,19 +32,33 @@ chr_out_of_range:
 		call to_workspace
 		jp push_string
 
-; The two copies lie end to end.
 		PIECE op_join
-		call op_swap
-		call pop_to_workspace
+		BRIEF_DELAY 500
+		call stk_fetch
 		push de
 		push bc
-		call pop_to_workspace
+		push bc
+		call stk_fetch
 		pop hl
+		push de
+		push bc
 		add hl,bc
 		ld b,h
 		ld c,l
-		pop de
-		jp push_string
+		rst 30h
+		call push_string
+		pop bc
+		pop hl
+		call copy_string
+		pop bc
+		pop hl
+
+; LDIR, but BC may be 0.
+copy_string:	ld a,b
+		or c
+		ret z
+		ldir
+		ret
 
 		PIECE op_val
 		call stk_fetch
@@ -56,19 +71,14 @@ chr_out_of_range:
 		ld (hl),76h
 		jp eval_text
 
-		PIECE pop_to_workspace
-		call stk_fetch
-
 ; Copies BC bytes from DE to the end of the workspace. DE = the copy; keeps BC.
-to_workspace:	push de
+		PIECE to_workspace
+		push de
 		rst 30h
 		pop hl
-		ld a,b
-		or c
-		ret z
 		push de
 		push bc
-		ldir
+		call copy_string
 		pop bc
 		pop de
 		ret
