@@ -80,7 +80,7 @@ digits_estimate:
 		adc a,-1
 		djnz digits_estimate
 		push af
-		LONG_DELAY 50000
+		LONG_DELAY 60000
 		bit 7,a
 		jr z,digits_scale
 		neg
