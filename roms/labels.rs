@@ -1,7 +1,7 @@
 //! Addresses in the firmware. Written by build.sh.
 
 /// Just after the port read with which LOAD starts to search; DE is the wanted name.
-pub const LOAD_LISTEN: u16 = 0x100B;
+pub const LOAD_LISTEN: u16 = 0x06D7;
 
 /// Just after the port read in SAVE's opening silence; DE is the name.
 pub const SAVE_LISTEN: u16 = 0x1C90;
