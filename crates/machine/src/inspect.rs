@@ -16,22 +16,31 @@ const NEW_KEY: u8 = 1;
 const IN_INPUT: u8 = 0x20;
 
 impl Machine {
-    /// The display file as 24 lines of text, one character a cell, with trailing spaces trimmed.
-    pub fn screen_text(&self) -> String {
+    /// The display file as 24 rows of 32 codes. Short rows are filled with spaces.
+    pub fn screen_codes(&self) -> [[u8; SCREEN_COLUMNS]; SCREEN_ROWS] {
         let mut address = self.peek_word(D_FILE).wrapping_add(1);
-        let mut text = String::new();
-        for _ in 0..SCREEN_ROWS {
-            for _ in 0..SCREEN_COLUMNS {
+        let mut rows = [[charset::SPACE; SCREEN_COLUMNS]; SCREEN_ROWS];
+        for row in &mut rows {
+            for cell in row {
                 let code = self.peek(address);
                 if code == NEWLINE {
                     break;
                 }
-                text.push_str(charset::screen_text(code));
+                *cell = code;
                 address = address.wrapping_add(1);
             }
             // Skip what a row holds beyond the screen's edge, and its end marker.
             let beyond = |offset: &u16| is_displayed(self.peek(address.wrapping_add(*offset)));
             address = address.wrapping_add((0..256).take_while(beyond).count() as u16 + 1);
+        }
+        rows
+    }
+
+    /// The display file as 24 lines of text, one character a cell, with trailing spaces trimmed.
+    pub fn screen_text(&self) -> String {
+        let mut text = String::new();
+        for row in self.screen_codes() {
+            text.extend(row.map(charset::screen_text));
             text.truncate(text.trim_end_matches(' ').len());
             text.push('\n');
         }

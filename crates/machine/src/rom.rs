@@ -115,6 +115,11 @@ impl Rom {
         self.name == FIRMWARE_NAME
     }
 
+    /// Whether it is known, by its checksum, to be one of the ROMs that came in the machines.
+    pub fn is_original(&self) -> bool {
+        self.tape_routines.is_some() && !self.is_firmware()
+    }
+
     /// What the image is, with its CRC32 unless it is the firmware.
     pub fn name(&self) -> &str {
         &self.name

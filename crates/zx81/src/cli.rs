@@ -25,6 +25,9 @@ damaged; 2 bad usage or unreadable input.";
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    play: crate::play::Args,
 }
 
 #[derive(Subcommand)]
@@ -48,7 +51,7 @@ impl Cli {
             Some(Command::Run(args)) => commands::run::run(&args),
             Some(Command::Test(args)) => commands::test::run(&args),
             Some(Command::Completions(args)) => commands::completions::run(&args),
-            None => anyhow::bail!("no command given; see zx81 --help"),
+            None => crate::play::run(&self.play),
         }
     }
 }

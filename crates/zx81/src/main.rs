@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod files;
 mod picture;
+mod play;
 mod script;
 mod session;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use zx81_basic::charset::plain_text;
-use zx81_machine::{Event, Machine, Tape};
+use zx81_machine::{Event, Machine, Program, Tape};
 
 use crate::files::{self, Opened, SaveFolder};
 use crate::picture::frame_png;
@@ -24,6 +24,8 @@ pub struct Message {
 pub struct Session {
     pub machine: Machine,
     pub saves: SaveFolder,
+    /// The program last written to the save folder or read from it.
+    pub last_filed: Option<Program>,
     messages: Vec<Message>,
 }
 
@@ -74,6 +76,7 @@ impl Session {
         let mut session = Self {
             machine,
             saves: SaveFolder::new(folder, file),
+            last_filed: None,
             messages: Vec::new(),
         };
         notes.into_iter().for_each(|note| session.say(note));
@@ -104,9 +107,11 @@ impl Session {
                 let path = self.saves.save(&program)?;
                 let name = plain_text(&program.name);
                 self.say(format!("saved \"{name}\" as {}", files::shown(&path)));
+                self.last_filed = Some(program);
             }
             Event::Wanted(name) => {
                 if let Some(program) = self.saves.find(&name)? {
+                    self.last_filed = Some(program.clone());
                     self.machine.offer(program);
                 }
             }

@@ -1,0 +1,120 @@
+//! The recent past, for rewinding.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use zx81_machine::Machine;
+
+const SPAN: Duration = Duration::from_secs(5 * 60);
+const INTERVAL: Duration = Duration::from_millis(200);
+/// Past this many bytes, older checkpoints are thinned out, so that the whole span still fits.
+const BUDGET: usize = 12 << 20;
+
+struct Checkpoint {
+    time: Duration,
+    bytes: Box<[u8]>,
+}
+
+/// Checkpoints of one machine, ROM and tape. Time here is the player's: turbo does not use it up.
+#[derive(Default)]
+pub struct History {
+    checkpoints: VecDeque<Checkpoint>,
+    size: usize,
+    now: Duration,
+}
+
+impl History {
+    /// Notes that the machine has been played for `time` more.
+    pub fn record(&mut self, machine: &Machine, time: Duration) {
+        self.now += time;
+        let last = self.checkpoints.back();
+        if last.is_none_or(|last| self.now >= last.time + INTERVAL) {
+            self.push(machine.checkpoint().into());
+        }
+    }
+
+    fn push(&mut self, bytes: Box<[u8]>) {
+        self.size += bytes.len();
+        let time = self.now;
+        self.checkpoints.push_back(Checkpoint { time, bytes });
+        while (self.checkpoints.get(1)).is_some_and(|second| second.time + SPAN <= time) {
+            self.remove(0);
+        }
+        while self.size > BUDGET
+            && let Some(index) = self.least_missed()
+        {
+            self.remove(index);
+        }
+    }
+
+    /// The checkpoint that leaves the smallest gap for its age.
+    fn least_missed(&self) -> Option<usize> {
+        let time = |index: usize| self.checkpoints[index].time;
+        let loss = |&index: &usize| {
+            let gap = time(index + 1) - time(index - 1);
+            gap.div_duration_f32(self.now - time(index) + SPAN / 10)
+        };
+        (1..self.checkpoints.len() - 1).min_by(|a, b| loss(a).total_cmp(&loss(b)))
+    }
+
+    fn remove(&mut self, index: usize) {
+        let removed = self.checkpoints.remove(index);
+        self.size -= removed.map_or(0, |checkpoint| checkpoint.bytes.len());
+    }
+
+    /// Goes back by `time`, or as far as there is history. Gives the latest checkpoint of that
+    /// moment, which differs from the last one given only when that has been passed.
+    pub fn rewind(&mut self, time: Duration) -> Option<&[u8]> {
+        self.now = (self.now.saturating_sub(time)).max(self.checkpoints.front()?.time);
+        while self.checkpoints.back()?.time > self.now {
+            self.remove(self.checkpoints.len() - 1);
+        }
+        Some(&self.checkpoints.back()?.bytes)
+    }
+
+    /// How far back it is possible to go.
+    pub fn length(&self) -> Duration {
+        let first = self.checkpoints.front();
+        first.map_or(Duration::ZERO, |first| self.now - first.time)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Ten minutes of checkpoints that hold their own time in milliseconds.
+    fn history(checkpoint_size: usize) -> History {
+        let mut history = History::default();
+        while history.now < 2 * SPAN {
+            history.now += INTERVAL;
+            let mut bytes = history.now.as_millis().to_le_bytes().to_vec();
+            bytes.resize(checkpoint_size, 0);
+            history.push(bytes.into());
+        }
+        history
+    }
+
+    fn rewind(history: &mut History, time: Duration) -> Duration {
+        let bytes = history.rewind(time).unwrap();
+        Duration::from_millis(u64::from_le_bytes(bytes[..8].try_into().unwrap()))
+    }
+
+    #[test]
+    fn rewinding_stops_five_minutes_back() {
+        let mut history = history(100);
+        assert_eq!(rewind(&mut history, INTERVAL), 2 * SPAN - INTERVAL);
+        assert_eq!(rewind(&mut history, 3 * SPAN), SPAN);
+        assert_eq!(history.length(), Duration::ZERO);
+    }
+
+    #[test]
+    fn a_full_memory_keeps_five_minutes_within_the_budget() {
+        let mut history = history(80_000);
+        assert!(history.size <= BUDGET && history.length() >= SPAN);
+        let second = Duration::from_secs(1);
+        assert!(rewind(&mut history, second) >= 2 * SPAN - 2 * second);
+        let times: Vec<_> = history.checkpoints.iter().map(|c| c.time).collect();
+        assert!(times.windows(2).all(|pair| pair[1] - pair[0] < 10 * second));
+    }
+}

@@ -1,0 +1,289 @@
+//! From the host's keys to the ZX81's. Text for the editor goes through the typist, which loses
+//! none of it; a running program gets plain keys, for as long as they are held.
+
+use std::collections::VecDeque;
+
+use serde::Deserialize;
+use zx81_machine::{Key, Keys, Machine, Stroke, TAP_FRAMES, Typist};
+
+/// How long a key is held when the host will not say that it is let go. It bridges the gaps of
+/// the slowest usual auto-repeat.
+const UNWATCHED_FRAMES: u32 = TAP_FRAMES + 1;
+/// More taps than this waiting for a program are text meant for somewhere else.
+const MOST_WAITING: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Typing {
+    /// Keywords are typed letter by letter.
+    Spelled,
+    /// One key is one keyword, as on the real machine.
+    Authentic,
+}
+
+impl Typing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spelled => "Spelled typing",
+            Self::Authentic => "Authentic keys",
+        }
+    }
+
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Spelled => "Type keywords letter by letter: goto 50, then Enter.",
+            Self::Authentic => "One key is one keyword: G gives GOTO.",
+        }
+    }
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Spelled => Self::Authentic,
+            Self::Authentic => Self::Spelled,
+        }
+    }
+}
+
+/// What a key of the host means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Stroke(Stroke),
+    Up,
+    Down,
+    /// The host's Shift, which is the ZX81's SHIFT unless it turns out to be making a character.
+    Shift,
+}
+
+/// Tells apart the host keys whose release will be reported.
+pub type Source = u32;
+
+#[derive(Clone, Copy, Debug)]
+struct Press {
+    keys: Keys,
+    /// Until the host lets go.
+    source: Option<Source>,
+    /// How much longer it lasts even if let go.
+    frames_left: u32,
+    is_new: bool,
+}
+
+pub struct Keyboard {
+    pub typing: Typing,
+    arrows_as_digits: bool,
+    pub typist: Typist,
+    held: Vec<Press>,
+    /// Presses that came while an earlier tap was being drawn out, and would have run into it.
+    waiting: VecDeque<Press>,
+    /// Frames for which to leave the keyboard clear, so that BASIC sees the next press as new.
+    rest: u32,
+}
+
+impl Keyboard {
+    pub fn new(typing: Typing, arrows_as_digits: bool) -> Self {
+        Self {
+            typing,
+            arrows_as_digits,
+            typist: Typist::default(),
+            held: Vec::new(),
+            waiting: VecDeque::new(),
+            rest: 0,
+        }
+    }
+
+    /// A key goes down, or repeats. With no `source`, no release will follow.
+    pub fn press(&mut self, meaning: Meaning, source: Option<Source>) {
+        if source.is_some() && self.presses().any(|press| press.source == source) {
+            return;
+        }
+        if !self.typist.takes_text() {
+            return self.hold(meaning, source);
+        }
+        let stroke = match meaning {
+            Meaning::Stroke(stroke @ Stroke::Char(_)) if self.typing == Typing::Authentic => {
+                stroke.plain_keys().map_or(stroke, Stroke::Keys)
+            }
+            Meaning::Stroke(stroke) => stroke,
+            Meaning::Up => Stroke::UP,
+            Meaning::Down => Stroke::DOWN,
+            Meaning::Shift => return,
+        };
+        self.typist.push(stroke);
+    }
+
+    fn hold(&mut self, meaning: Meaning, source: Option<Source>) {
+        let Some(keys) = self.plain_keys(meaning) else {
+            return;
+        };
+        if self.typing == Typing::Spelled && matches!(meaning, Meaning::Stroke(Stroke::Char(_))) {
+            // Shift made this character, so a capital A is just A.
+            self.held.retain(|press| !press.is_shift());
+            self.waiting.retain(|press| !press.is_shift());
+        }
+        let is_repeating = |press: &&mut Press| press.keys == keys && !press.is_new;
+        if source.is_none()
+            && self.waiting.is_empty()
+            && let Some(press) = self.held.iter_mut().find(is_repeating)
+        {
+            press.frames_left = UNWATCHED_FRAMES;
+        } else if self.waiting.len() < MOST_WAITING {
+            self.waiting.push_back(Press {
+                keys,
+                source,
+                frames_left: source.map_or(UNWATCHED_FRAMES, |_| TAP_FRAMES),
+                is_new: true,
+            });
+        }
+    }
+
+    fn plain_keys(&self, meaning: Meaning) -> Option<Keys> {
+        let digit = match meaning {
+            Meaning::Stroke(Stroke::Left) => Key::Digit5,
+            Meaning::Down => Key::Digit6,
+            Meaning::Up => Key::Digit7,
+            Meaning::Stroke(Stroke::Right) => Key::Digit8,
+            Meaning::Stroke(stroke) => return stroke.plain_keys(),
+            Meaning::Shift => return Some(Key::Shift.into()),
+        };
+        Some(if self.arrows_as_digits {
+            digit.into()
+        } else {
+            Keys::shifted(digit)
+        })
+    }
+
+    pub fn release(&mut self, source: Source) {
+        for press in self.presses() {
+            press.source.take_if(|held_by| *held_by == source);
+        }
+    }
+
+    pub fn release_all(&mut self) {
+        self.presses().for_each(|press| press.source = None);
+    }
+
+    fn presses(&mut self) -> impl Iterator<Item = &mut Press> {
+        self.held.iter_mut().chain(&mut self.waiting)
+    }
+
+    /// Forgets all that is held or waiting to be typed.
+    pub fn clear(&mut self, machine: &Machine) {
+        *self = Self::new(self.typing, self.arrows_as_digits);
+        // The new typist has yet to see whether the editor has the keyboard.
+        self.typist.next_keys(machine);
+    }
+
+    /// The keys to hold for the coming frame. Call it once a frame.
+    pub fn next_keys(&mut self, machine: &Machine) -> Keys {
+        let typed = self.typist.next_keys(machine);
+        typed | self.next_plain_keys()
+    }
+
+    fn next_plain_keys(&mut self) -> Keys {
+        self.rest = self.rest.saturating_sub(1);
+        let is_over = |press: &mut Press| press.source.is_none() && press.frames_left == 0;
+        for over in self.held.extract_if(.., is_over) {
+            let next = self.waiting.front().filter(|_| !over.is_shift());
+            if next.is_some_and(|next| !next.is_new || next.keys == over.keys) {
+                self.rest = TAP_FRAMES;
+            }
+        }
+        let is_drawn_out = |press: &Press| press.source.is_none();
+        while self.rest == 0
+            && !self.held.iter().any(is_drawn_out)
+            && let Some(next) = self.waiting.pop_front()
+        {
+            self.held.push(next);
+        }
+        self.presses().for_each(|press| press.is_new = false);
+        self.held.iter_mut().fold(Keys::NONE, |keys, press| {
+            press.frames_left = press.frames_left.saturating_sub(1);
+            keys | press.keys
+        })
+    }
+}
+
+impl Press {
+    fn is_shift(&self) -> bool {
+        self.keys == Key::Shift.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keyboard() -> Keyboard {
+        Keyboard::new(Typing::Spelled, true)
+    }
+
+    fn down(keyboard: &mut Keyboard, character: char) {
+        let meaning = Meaning::Stroke(Stroke::Char(character));
+        keyboard.press(meaning, Some(character.into()));
+    }
+
+    fn tap(keyboard: &mut Keyboard, character: char) {
+        down(keyboard, character);
+        keyboard.release(character.into());
+    }
+
+    /// The keys of each frame, with `-` for none.
+    fn frames(keyboard: &mut Keyboard, count: usize) -> String {
+        let frame = |_| match keyboard.next_plain_keys() {
+            Keys::NONE => "-".into(),
+            keys => keys.to_string(),
+        };
+        (0..count).map(frame).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_shortest_tap_starts_in_the_next_frame_and_lasts_four() {
+        let mut keyboard = keyboard();
+        tap(&mut keyboard, 'c');
+        assert_eq!(frames(&mut keyboard, 5), "C C C C -");
+    }
+
+    #[test]
+    fn quick_taps_do_not_run_together() {
+        let mut keyboard = keyboard();
+        "aab".chars().for_each(|letter| tap(&mut keyboard, letter));
+        assert_eq!(
+            frames(&mut keyboard, 21),
+            "A A A A - - - - A A A A - - - - B B B B -"
+        );
+    }
+
+    #[test]
+    fn keys_are_held_together_until_each_is_let_go() {
+        let mut keyboard = keyboard();
+        down(&mut keyboard, 'a');
+        keyboard.press(Meaning::Up, Some(0));
+        assert_eq!(frames(&mut keyboard, 5), "A+7 A+7 A+7 A+7 A+7");
+        down(&mut keyboard, 'a');
+        keyboard.release(0);
+        assert_eq!(frames(&mut keyboard, 2), "A A");
+        keyboard.release('a'.into());
+        down(&mut keyboard, 'z');
+        assert_eq!(frames(&mut keyboard, 1), "Z");
+    }
+
+    #[test]
+    fn shift_is_a_key_until_it_makes_a_character() {
+        let mut keyboard = keyboard();
+        keyboard.press(Meaning::Shift, Some(0));
+        assert_eq!(frames(&mut keyboard, 1), "SHIFT");
+        tap(&mut keyboard, 'A');
+        assert_eq!(frames(&mut keyboard, 5), "A A A A -");
+        tap(&mut keyboard, '*');
+        assert_eq!(frames(&mut keyboard, 1), "SHIFT+B");
+    }
+
+    #[test]
+    fn auto_repeat_holds_a_key_that_has_no_release() {
+        let mut keyboard = keyboard();
+        for _ in 0..3 {
+            keyboard.press(Meaning::Stroke(Stroke::Char('x')), None);
+            assert_eq!(frames(&mut keyboard, 4), "X X X X");
+        }
+        assert_eq!(frames(&mut keyboard, 2), "X -");
+    }
+}

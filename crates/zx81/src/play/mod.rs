@@ -1,0 +1,192 @@
+//! Interactive play. One [`Controller`] does the work; a window or a terminal shows it and feeds
+//! it keys.
+
+mod controller;
+mod history;
+mod hot_keys;
+mod keeper;
+mod keyboard;
+mod pacer;
+mod recording;
+mod settings;
+mod status;
+mod tape_list;
+mod terminal;
+mod watch;
+mod window;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::session::{MachineOptions, Session};
+use crate::{Outcome, files};
+use controller::Controller;
+use keeper::Keeper;
+use settings::{Folders, Settings};
+use watch::Watch;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A tape, audio, listing or snapshot file, or a zip that holds one
+    file: Option<PathBuf>,
+
+    /// Carry on from the last reset, quick load or exit
+    #[arg(long, conflicts_with = "file")]
+    resume: bool,
+
+    /// Open FILE afresh whenever it changes
+    #[arg(long, requires = "file")]
+    watch: bool,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+// The options of every command that plays.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Play in the terminal, as happens anyway when there is no display
+    #[arg(long)]
+    terminal: bool,
+
+    /// Show the whole television picture, for programs that draw outside the text area
+    #[arg(long)]
+    overscan: bool,
+
+    /// Use the built-in firmware, and forget the ROM that --rom was last given
+    #[arg(long, conflicts_with = "rom")]
+    firmware: bool,
+
+    #[command(flatten)]
+    pub machine: MachineOptions,
+}
+
+/// Serves `zx81 [FILE]`.
+pub fn run(args: &Args) -> Result<Outcome> {
+    let setup = Setup::new(&args.options)?;
+    let file = args.file.as_deref();
+    let watch = file.filter(|_| args.watch).map(Watch::new);
+    let opened = if args.resume {
+        Some(files::open(&keeper::newest(&setup.folders.data)?)?)
+    } else {
+        file.map(files::open).transpose()?
+    };
+    let (session, tape) = Session::power_on(&setup.machine, file, opened)?;
+    let title = file.and_then(Path::file_name).map(Path::new);
+    setup.play(session, title.map(files::shown), |controller| {
+        if let Some(tape) = tape {
+            controller.load(tape);
+        }
+        controller.watch = watch;
+    })
+}
+
+/// Plays the session that `prepare` makes from the command line's options and the user's settings.
+pub fn with_session(
+    options: &Options,
+    title: &str,
+    prepare: impl FnOnce(&MachineOptions) -> Result<Session>,
+) -> Result<Outcome> {
+    let setup = Setup::new(options)?;
+    let session = prepare(&setup.machine)?;
+    setup.play(session, Some(title.into()), |_| {})
+}
+
+/// The command line laid over the settings file.
+struct Setup<'a> {
+    options: &'a Options,
+    folders: Folders,
+    settings: Settings,
+    machine: MachineOptions,
+    notes: Vec<String>,
+}
+
+impl<'a> Setup<'a> {
+    fn new(options: &'a Options) -> Result<Self> {
+        let folders = Folders::of_user()?;
+        let mut settings = Settings::read(&folders.settings)?;
+        settings.overscan |= options.overscan;
+        let mut notes = Vec::new();
+        let mut defaults = settings.machine_options();
+        if options.firmware || options.machine.rom.is_some() {
+            defaults.rom = None;
+        } else if let Err(error) = defaults.read_rom() {
+            defaults.rom = None;
+            notes.push(format!(
+                "using the built-in firmware, as the remembered ROM cannot be read: {error:#}"
+            ));
+        }
+        Ok(Self {
+            options,
+            folders,
+            settings,
+            machine: options.machine.clone().or(&defaults),
+            notes,
+        })
+    }
+
+    fn play(
+        mut self,
+        session: Session,
+        title: Option<String>,
+        begin: impl FnOnce(&mut Controller),
+    ) -> Result<Outcome> {
+        let title = title.map_or("zx81".into(), |title| format!("{title} - zx81"));
+        let window = self.open_window(&title, &session)?;
+        let remembered = self.remember_rom();
+        self.notes
+            .extend(remembered.unwrap_or_else(|error| Some(format!("{error:#}"))));
+        let keeper = Keeper::new(&self.folders.data);
+        let mut controller = Controller::new(session, self.machine, &self.settings, keeper);
+        controller.quit_on_signals()?;
+        for note in self.notes {
+            controller.status.report(note);
+        }
+        begin(&mut controller);
+        let played = match window {
+            Some(window) => window.play(&mut controller),
+            None => terminal::play(&mut controller, &title),
+        };
+        let closed = controller.close();
+        controller.status.print_reports();
+        played.and(closed).map(|()| Outcome::Success)
+    }
+
+    /// A window, or `None` to play in the terminal.
+    fn open_window(&self, title: &str, session: &Session) -> Result<Option<window::Window>> {
+        let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        let lack = if self.options.terminal {
+            "there is no terminal"
+        } else {
+            let standard = session.machine.config().model.standard();
+            let size = self.settings.view().size(standard);
+            match window::Window::open(title, size, self.settings.scale.into()) {
+                Ok(window) => return Ok(Some(window)),
+                Err(_) => "there is no display and no terminal",
+            }
+        };
+        if !has_terminal {
+            bail!("{lack} to play in; `zx81 run` works without either");
+        }
+        Ok(None)
+    }
+
+    /// Brings the settings file up to date with `--rom` or `--firmware`, and says what changed.
+    fn remember_rom(&self) -> Result<Option<String>> {
+        let (rom, note) = match &self.options.machine.rom {
+            Some(path) if self.machine.read_rom()?.is_original() => (
+                Some(std::path::absolute(path)?),
+                "this ROM is now the default; --firmware goes back to the built-in one",
+            ),
+            None if self.options.firmware => (None, "the built-in firmware is the default again"),
+            _ => return Ok(None),
+        };
+        if rom == self.settings.rom {
+            return Ok(None);
+        }
+        settings::remember_rom(&self.folders.settings, rom.as_deref())?;
+        Ok(Some(note.into()))
+    }
+}

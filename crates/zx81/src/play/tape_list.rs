@@ -1,0 +1,69 @@
+//! The tape deck as the player sees it.
+
+use zx81_basic::charset::plain_text;
+use zx81_machine::{CLOCK_HZ, Deck};
+
+pub const EMPTY: &str = "There is no tape in the deck.";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TapeList {
+    pub entries: Vec<Entry>,
+    pub chosen: usize,
+    /// Such as `0:05 / 1:32`.
+    pub counter: String,
+    /// From 0 at the start of the tape to 1 at its end.
+    pub position: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub name: String,
+    pub bytes: usize,
+    pub start_time: String,
+    /// Where it starts and ends, measured as [`TapeList::position`] is.
+    pub span: (f32, f32),
+    /// `LOAD ""` would take this one.
+    pub is_next: bool,
+}
+
+impl TapeList {
+    pub fn new(deck: &Deck, chosen: usize) -> Self {
+        let tape = deck.tape();
+        let fraction = |time| (time as f32 / tape.duration().max(1) as f32).min(1.0);
+        let entries = tape.programs().iter().enumerate().map(|(index, program)| {
+            let span = tape.span(index);
+            Entry {
+                name: match plain_text(&program.name) {
+                    name if name.trim().is_empty() => "(no name)".into(),
+                    name => name,
+                },
+                bytes: program.bytes.len(),
+                start_time: clock(span.start / CLOCK_HZ),
+                span: (fraction(span.start), fraction(span.end)),
+                is_next: index == deck.next_program(),
+            }
+        });
+        Self {
+            entries: entries.collect(),
+            chosen,
+            counter: counter(deck),
+            position: fraction(deck.position()),
+        }
+    }
+
+    /// The page of `rows` entries that holds the chosen one, each with its index.
+    pub fn page(&self, rows: usize) -> impl Iterator<Item = (usize, &Entry)> {
+        let first = self.chosen - self.chosen % rows;
+        self.entries.iter().enumerate().skip(first).take(rows)
+    }
+}
+
+pub fn counter(deck: &Deck) -> String {
+    let [position, length] = [deck.position(), deck.tape().duration()].map(|t| clock(t / CLOCK_HZ));
+    format!("{position} / {length}")
+}
+
+/// Minutes and seconds.
+pub fn clock(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}

@@ -1,0 +1,151 @@
+//! Play in a window.
+
+mod canvas;
+mod help;
+mod input;
+mod keycaps;
+mod scene;
+mod tape_deck;
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
+use zx81_machine::{Key, Keys, Stroke};
+
+use super::controller::Controller;
+use super::hot_keys::Action;
+use super::keyboard::{Meaning, Source};
+use super::pacer::Pacer;
+use canvas::Canvas;
+use input::Input;
+use scene::{Scene, Target};
+
+/// The window is not told when it is uncovered, so it is drawn this often even if nothing changes.
+const REPAINT: Duration = Duration::from_millis(500);
+/// The button can only be polled, so it is looked at this often while there is something to click.
+const CLICK_POLL: Duration = Duration::from_millis(3);
+const MOUSE: Source = Source::MAX;
+
+pub struct Window {
+    window: minifb::Window,
+    input: Input,
+    canvas: Canvas,
+    shown: Option<(Scene, Instant)>,
+    /// What can be clicked, as it was last drawn.
+    targets: Vec<(canvas::Rect, Target)>,
+    was_active: bool,
+    was_clicked: bool,
+    /// SHIFT has been clicked, and goes with the next key that is.
+    is_shift_latched: bool,
+}
+
+impl Window {
+    pub fn open(title: &str, picture: (usize, usize), scale: usize) -> Result<Self> {
+        let (width, height) = scene::window_size(picture, scale);
+        let options = WindowOptions {
+            resize: true,
+            scale_mode: ScaleMode::UpperLeft,
+            ..WindowOptions::default()
+        };
+        let mut window = minifb::Window::new(title, width, height, options)?;
+        window.set_target_fps(0);
+        Ok(Self {
+            input: Input::attach(&mut window),
+            was_active: window.is_active(),
+            window,
+            canvas: Canvas::new()?,
+            shown: None,
+            targets: Vec::new(),
+            was_clicked: false,
+            is_shift_latched: false,
+        })
+    }
+
+    pub fn play(mut self, controller: &mut Controller) -> Result<()> {
+        let mut pacer = Pacer::starting(Instant::now());
+        while self.window.is_open() && !controller.is_quitting() {
+            self.poll(controller);
+            let due = pacer.advance(controller.tick(), Instant::now());
+            controller.status.print_reports();
+            self.show(controller)?;
+            while !self.targets.is_empty() && Instant::now() + CLICK_POLL < due {
+                thread::sleep(CLICK_POLL);
+                self.poll(controller);
+            }
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        Ok(())
+    }
+
+    fn poll(&mut self, controller: &mut Controller) {
+        self.window.update();
+        self.input.deliver(controller);
+        // A key that is let go in another window is never reported. Whether this one has just
+        // lost the keyboard or gained it, macOS says the opposite of the others.
+        let is_active = self.window.is_active();
+        let was_active = std::mem::replace(&mut self.was_active, is_active);
+        if is_active != was_active && (was_active || cfg!(target_os = "macos")) {
+            self.input.release_all(controller);
+        }
+        self.follow_mouse(controller);
+    }
+
+    fn follow_mouse(&mut self, controller: &mut Controller) {
+        let is_clicked = self.window.get_mouse_down(MouseButton::Left);
+        let was_clicked = std::mem::replace(&mut self.was_clicked, is_clicked);
+        match self.pointed_at() {
+            _ if !is_clicked => controller.release(MOUSE),
+            Some(target) if !was_clicked || target == Target::HotKey(Action::Rewind) => {
+                self.click(target, controller);
+            }
+            _ => {}
+        }
+    }
+
+    fn pointed_at(&self) -> Option<Target> {
+        let (x, y) = self.window.get_unscaled_mouse_pos(MouseMode::Discard)?;
+        let found = self.targets.iter().find(|(area, _)| area.contains(x, y));
+        found.map(|&(_, target)| target)
+    }
+
+    fn click(&mut self, target: Target, controller: &mut Controller) {
+        match target {
+            Target::Key(Key::Shift) => self.is_shift_latched ^= true,
+            Target::Key(key) => {
+                let is_latched = std::mem::take(&mut self.is_shift_latched);
+                let keys = if is_latched || self.input.is_shifted() {
+                    Keys::shifted(key)
+                } else {
+                    key.into()
+                };
+                controller.press(Meaning::Stroke(Stroke::Keys(keys)), Some(MOUSE));
+            }
+            Target::HotKey(action) => controller.act(action),
+            Target::Program(index) => controller.choose_program(index),
+            Target::DeckKey(stroke) => controller.press(Meaning::Stroke(stroke), None),
+        }
+    }
+
+    /// Draws only what has changed, since sending pixels costs more than emulating them.
+    fn show(&mut self, controller: &Controller) -> Result<()> {
+        let (width, height) = self.window.get_size();
+        if width == 0 || height == 0 {
+            return Ok(());
+        }
+        let latched = Keys::from_iter(self.is_shift_latched.then_some(Key::Shift));
+        let scene = Scene::new(controller, (width, height), latched, self.pointed_at());
+        match &self.shown {
+            Some((shown, when)) if *shown == scene && when.elapsed() < REPAINT => return Ok(()),
+            Some((shown, _)) if shown.chrome == scene.chrome => {
+                scene.update_picture(&mut self.canvas, &shown.image);
+            }
+            _ => self.targets = scene.draw(&mut self.canvas),
+        }
+        self.shown = Some((scene, Instant::now()));
+        self.window
+            .update_with_buffer(self.canvas.pixels(), width, height)
+            .context("cannot draw in the window")
+    }
+}
