@@ -15,7 +15,7 @@ assemble() {
 assemble 1
 awk -f pack.awk "$out/symbols" > "$out/places.asm"
 assemble 0
-[ -z "${SYMBOLS:-}" ] || grep -Ev '^(order_of|size_before|pin_of|place_of)_' "$out/symbols" > "$SYMBOLS"
+[ -z "${SYMBOLS:-}" ] || grep -Ev '^(order_of|size_before|pin_of|entry_at|place_of)_' "$out/symbols" > "$SYMBOLS"
 
 constant() {
     printf '\n/// %s\npub const %s: u16 = 0x%s;\n' "$2" "$(echo "$1" | tr a-z A-Z)" \
@@ -27,6 +27,10 @@ constant() {
     constant save_listen "Just after the port read in SAVE's opening silence; DE is the name."
     constant key_wait 'The start of the loop in which the editor and INPUT wait for a key.'
     constant key_wait_end 'The first address past that loop.'
+    printf '\n/// Every address that programs may call or jump to with its meaning in the Sinclair ROM.\n'
+    printf '#[rustfmt::skip]\npub const ENTRY_POINTS: &[u16] = &[\n'
+    awk '/^entry_at_/ { print "    0x" substr($3, 2, 4) "," }' "$out/symbols"
+    echo '];'
 } > "$out/labels.rs"
 
 for file in firmware.rom labels.rs; do

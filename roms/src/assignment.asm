@@ -6,10 +6,11 @@
 ; to go. STRLEN is the length of a fixed string, and otherwise the key.
 take_destination:
 		jr nc,old_destination
+		push hl
 		rst 18h
+		pop hl
 		cp OPEN			; a new variable cannot have subscripts
 		jp z,report_no_variable
-		ex de,hl
 		ld a,1<<NEW_VARIABLE
 		jr note_destination
 old_destination:
@@ -55,6 +56,7 @@ take_value:	call scan
 		ld a,(FLAGX)
 		bit NUMERIC,a
 		jp z,assign_string
+		BRIEF_DELAY 920
 		call place_number
 		jp pop_number
 
@@ -64,6 +66,7 @@ take_value:	call scan
 		bit NEW_VARIABLE,(iy+oFLAGX)
 		ret z
 		ex de,hl
+		BRIEF_DELAY 2600
 		ld bc,5
 measure_name:	inc bc
 		call next_in_name
@@ -88,6 +91,7 @@ name_written:	inc hl
 		PIECE assign_string
 		and 1<<WHOLE_STRING | 1<<NEW_VARIABLE
 		jr z,assign_fixed
+		BRIEF_DELAY 2400
 		call stk_fetch
 		ld (X_PTR),de		; it moves if it is in the workspace
 		ld a,(STRLEN)
@@ -179,6 +183,7 @@ write_heading:	ld (hl),a
 		call check_dimensions
 		call end_statement
 make_array:	push bc
+		BRIEF_DELAY 520
 		call nc,remove_item
 		pop bc
 		ld de,5			; the size of the elements so far

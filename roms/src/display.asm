@@ -22,7 +22,7 @@ draw_line:	ld r,a
 		ei
 		jp (hl)
 
-		PINNED end_of_margin, 0066h-15
+		FIXED end_of_margin, 0066h-15
 		ex af,af'
 		push af
 		push bc
@@ -142,6 +142,7 @@ margin:		pop ix
 		ENTRY 02A4h
 		pop hl
 		pop de
+		ENTRY 02A6h
 		pop bc
 		pop af
 		ret

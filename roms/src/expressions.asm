@@ -79,6 +79,7 @@ apply_waiting:	pop de
 		jr z,bad_operand
 		push bc
 		push de
+		BRIEF_DELAY 620
 		ld a,e
 		and 3Fh
 		call is_running

@@ -6,6 +6,7 @@
 		include "pieces.asm"
 		include "places.asm"		; written by build.sh
 		include "names.asm"
+		include "maths/codes.asm"
 
 		include "restarts.asm"
 		include "startup.asm"

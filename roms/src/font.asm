@@ -1,7 +1,7 @@
 ; The 64 character patterns, eight side by side so that they can be seen.
 
 ; Add-on firmware is detected by any other value here.
-		PINNED no_add_on, 1DFFh
+		FIXED no_add_on, 1DFFh
 		db 0FFh
 
 ; One scan line of eight consecutive characters.
@@ -13,7 +13,7 @@ SCAN		macro p0,p1,p2,p3,p4,p5,p6,p7
 		org $-63
 		endm
 
-		PINNED font, 1E00h
+		FIXED font, 1E00h
 
 ; space and the quarter blocks
 	SCAN %00000000, %11110000, %00001111, %11111111, %00000000, %11110000, %00001111, %11111111

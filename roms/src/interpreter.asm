@@ -3,7 +3,7 @@
 ; The code that runs a statement also checks its syntax: with RUNNING clear it
 ; reads the same text but computes nothing, and end_statement cuts it short.
 
-		PINNED next_line, 0676h-50
+		FIXED next_line, 0676h-46
 		ld d,a
 		inc hl
 		ld e,(hl)
@@ -19,12 +19,11 @@
 		pop hl
 		call char_after_hl
 		call clear_workspace
-		KEEP_PACE 100
+		BRIEF_DELAY 190
 		call test_break
 		ld a,13
 		jr nc,report_a
 		res INPUTTING,(iy+oFLAGX)
-		ds 4
 run_statement:	set RUNNING,(iy+oFLAGS)
 		call execute
 ; Every statement returns here, and so does every error in one.
@@ -77,7 +76,7 @@ show_report:	ld (T_ADDR),a
 ; its routine is entered only when running, with any number in BC.
 READS_ITS_OWN	equ 0000h
 NOTHING		equ 4000h
-A_NUMBER	equ 0A000h
+A_NUMBER	equ 8000h
 MAYBE_NUMBER	equ 0C000h
 
 ; Runs or checks the statement at CH_ADD, or the answer to an INPUT.
@@ -113,8 +112,11 @@ number_argument:
 		jp p,required_number
 		rst 18h
 		cp NEWLINE
+		jr nz,required_number
+		BRIEF_DELAY 1950	; leaves BC = 0
+		jr end_statement
 required_number:
-		call nz,scan_integer
+		call scan_integer
 ; Report C unless the line ends here. Keeps BC and DE.
 end_statement:	rst 18h
 		cp NEWLINE
@@ -164,7 +166,7 @@ when_running:	bit RUNNING,(iy+oFLAGS)
 		dw do_copy+NOTHING
 
 ; Reads two numbers with a comma between.
-		PINNED scan_pair, 0D92h-8
+		FIXED scan_pair, 0D92h-8
 		call scan_number
 		ld e,COMMA
 ; Reads the character E and then a number.

@@ -1,7 +1,7 @@
 ; The keyboard: scanning it, and what each key means.
 
 ; What the 39 keys other than SHIFT give, in matrix order.
-		PINNED plain_keys, 007Eh
+		FIXED plain_keys, 007Eh
 		db _Z,_X,_C,_V
 		db _A,_S,_D,_F,_G
 		db _Q,_W,_E,_R,_T
@@ -69,7 +69,7 @@ scan_row:	or 0E0h
 		ret
 
 ; As decode_key for a scan in HL, which may hold no key.
-		PINNED decode_scan, 07BDh-6
+		FIXED decode_scan, 07BDh-6
 		ld b,h
 		ld c,l
 		ld a,l
@@ -132,14 +132,14 @@ other_table:	add hl,de
 table_key:	ld a,(hl)
 		ret
 
-; Carry clear if SPACE is down. Changes only AF.
+; Carry clear if SPACE is down. Changes only AF. It runs before every line, and
+; keeps a key that went down meanwhile from counting as new for PAUSE or the editor.
 		PINNED test_break, 0F46h
 		ld a,7Fh
 		in a,(PORT_KEYS)
 		rra
-		ex (sp),hl		; programs time loops by this: 75 T
-		ex (sp),hl
-		ret c
+		ld (iy+oDEBOUNCE),0FFh
+		res NEW_KEY,(iy+oCDFLAG)
 		ret
 
 ; Report D if SPACE is down.

@@ -122,10 +122,12 @@ remove_bytes:	push hl
 		ret
 
 ; RUN, with the line number in BC.
-		PIECE do_run
+		FIXED do_run, 149Ah-3
 		call do_goto
+		ENTRY 149Ah
 do_clear:	ld hl,(VARS)
 ; Ends the variables at HL.
+		ENTRY 149Dh
 end_variables:	ld (hl),80h
 		inc hl
 		ld (E_LINE),hl
@@ -138,15 +140,13 @@ end_workspace:	ld (STKBOT),hl
 		ld (STKEND),hl
 		ret
 
-		PINNED skip_line, 09D8h-11
+		FIXED skip_line, 09D8h-11
 		push bc
 		call next_item
 		ex de,hl
-		ex (sp),hl		; spent to keep the pace of GOTO
-		ex (sp),hl
+		ld a,(iy+0)		; spent to keep the pace of GOTO
 		pop bc
 		jr test_line
-		nop
 ; HL = the line numbered HL, or else the next one or the end of the program.
 ; DE = the line before. Z if the number is exact.
 		ENTRY 09D8h

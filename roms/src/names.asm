@@ -47,6 +47,7 @@ oPPC		equ PPC-SYSVARS
 oCH_ADD		equ CH_ADD-SYSVARS
 oX_PTR		equ X_PTR-SYSVARS
 oDF_SZ		equ DF_SZ-SYSVARS
+oDEBOUNCE	equ DEBOUNCE-SYSVARS
 oMARGIN		equ MARGIN-SYSVARS
 oFLAGX		equ FLAGX-SYSVARS
 oSTRLEN		equ STRLEN-SYSVARS
@@ -82,13 +83,6 @@ PORT_SYNC_OFF	equ 0FFh
 REPORT		macro number
 		rst 8
 		db number-1
-		endm
-
-; Spends about this many T-states, changing B. Programs take their pace from
-; the interpreter, so it waits wherever it would outrun the Sinclair ROM.
-KEEP_PACE	macro time
-		ld b,(time+4)/13
-		djnz $
 		endm
 
 ; Characters.

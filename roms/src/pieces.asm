@@ -1,6 +1,6 @@
 ; Programs call about sixty fixed addresses scattered through the ROM, but the
 ; source is ordered by job. So code is written in pieces, and build.sh packs the
-; movable ones into the gaps between the pinned ones. A piece runs to the start
+; movable ones into the gaps between the fixed ones. A piece runs to the start
 ; of the next; it must not fall out of its end or JR into another.
 ;
 ; build.sh assembles twice. The first time (MEASURING) movable pieces lie far
@@ -31,7 +31,7 @@ name:
 		endm
 
 ; Starts a piece at a fixed address, and labels it.
-PINNED		macro name, address
+FIXED		macro name, address
 		END_PIECE name
 pin_of_##name	equ address
 		org address
@@ -39,8 +39,15 @@ piece_start	defl $
 name:
 		endm
 
-; Checks that a pinned piece has reached a further fixed address exactly.
+; Starts a piece at an address that programs call.
+PINNED		macro name, address
+		FIXED name, address
+		ENTRY address
+		endm
+
+; Checks that a fixed piece has reached an address that programs call, and lists it.
 ENTRY		macro address
+entry_at_##address	equ address
 		if $ != address
 		.error entry point is not at its address
 		endif

@@ -41,6 +41,7 @@ end_print:	call end_statement
 at_item:	rst 20h
 		call scan_pair
 		call when_running
+		BRIEF_DELAY 900
 		call pop_pair
 		ld a,b
 		ld b,c
@@ -66,8 +67,11 @@ tab_to:		set SPACED,(iy+oFLAGS)
 		jp nc,move_to
 		dec b
 		bit TO_PRINTER,(iy+oFLAGS)
-		call z,check_row
-		jp move_to
+		jp nz,next_printer_row
+		ld a,(DF_SZ)
+		cp b
+		jp c,locate
+		REPORT 5
 
 ; Prints a space, then moves to the next half row.
 print_comma:	call when_running

@@ -22,17 +22,15 @@ MOTOR_SLOW	equ 02h
 		ld (hl),a
 		ret
 
-; Moves to the column C (as in S_POSN), in a new row if it has been passed.
+; Moves to the column C (as in S_POSN) of a new row.
+next_printer_row:
+		push bc
+		call print_buffer
+		pop bc
+; The same in this row.
 move_on_printer:
-		ld e,c
-		call get_position
-		ld a,c
-		cp e
-		push de
-		call c,print_buffer
-		pop de
 		ld a,ROW_START+(low PRBUFF)
-		sub e
+		sub c
 		ld (PR_CC),a
 		ret
 
@@ -53,7 +51,7 @@ blank_buffer:	dec hl
 		ld (iy+oPR_CC),80h+(low PRBUFF)
 		ret
 
-		PIECE do_copy
+		PINNED do_copy, 0869h
 		ld hl,(D_FILE)
 		inc hl
 		ld d,22
@@ -101,7 +99,8 @@ printer_broken:	call stop_printer
 		add a,a
 		ld l,a
 		sbc a,a
-		ld h,font/1024
+		set 7,l
+		ld h,font/1024		; HL = a quarter of the pattern's address
 		add hl,hl
 		add hl,hl
 		ld b,0

@@ -62,6 +62,7 @@ char_after_hl:	call step_text
 ; CH_ADD = HL + 1, or from 004D just HL, stepping over the cursor. A = the character.
 		PINNED step_text, 004Ch
 		inc hl
+		ENTRY 004Dh
 		ld (CH_ADD),hl
 		ld a,(hl)
 		cp CURSOR

@@ -9,56 +9,50 @@ SMALL_RAM_PAGE	equ 4Dh			; with less RAM than this, cleared rows are empty
 
 ; The body of RST 10.
 		PIECE put_char
-		call put_on_device
-		pop af
+		ld d,a
+		ld hl,FLAGS
+		and a
+		jr z,put_spaced
+		res SPACED,(hl)
+put_spaced:	bit TO_PRINTER,(hl)
+		jr nz,put_elsewhere
+; The screen is full at its bottom or at the blank top row of the lower screen.
+; The editor prints below that row, so it too gets report 5 on running out.
+put_on_screen:	ld hl,(S_POSN)
+		ld a,(DF_SZ)
+		cp h
+		jr z,report_screen_full
+		dec h
+		jp m,report_screen_full
+		ld a,NEWLINE
+		cp d
+		jr z,put_newline
+		dec l
+		jr z,wrap_row
+		ld hl,(DF_CC)
+		cp (hl)
+		jr z,grow_row
+		ld (hl),d
+		inc hl
+cell_put:	ld (DF_CC),hl
+		dec (iy+oS_POSN)
+char_put:	pop af
 		pop hl
 		exx
 		ret
-
-		PIECE put_on_device
-		ld d,a
-		and a
-		jr z,put_spaced
-		res SPACED,(iy+oFLAGS)
-put_spaced:	bit TO_PRINTER,(iy+oFLAGS)
-		jp nz,put_on_printer
-put_on_screen:	ld bc,(S_POSN)
-		call check_row
-		ld a,d
-		cp NEWLINE
-		jp z,new_row
-		dec c
-		jr nz,put_in_row
-		push de
-		call next_row		; a full row wraps only when more follows
-		pop af
-		jr put_on_device
-put_in_row:	ld hl,(DF_CC)
-		call put_cell
-		ld (DF_CC),hl
-		dec (iy+oS_POSN)
-		ret
-
-; Report 5 if row B is off the bottom or is the blank top row of the lower screen.
-; The editor prints below that row, so it too gets report 5 on running out.
-		PIECE check_row
-		ld a,b
-		and a
-		jr z,report_screen_full
-		cp (iy+oDF_SZ)
-		ret nz
+grow_row:	ld a,d
+		call insert_byte
+		jr cell_put
+wrap_row:	ld b,h			; a full row wraps only when more follows
+		call locate_row
+		jr put_on_screen
+put_newline:	ld b,h
+		call start_row
+		jr char_put
+put_elsewhere:	call put_on_printer
+		jr char_put
 report_screen_full:
 		REPORT 5
-
-; Writes D at HL, lengthening the row if need be, and steps HL. Keeps BC and DE.
-		PIECE put_cell
-		ld a,(hl)
-		cp NEWLINE
-		ld a,d
-		jp z,insert_byte
-		ld (hl),a
-		inc hl
-		ret
 
 ; BC = the print position, on the printer if that is in use.
 		PIECE get_position
@@ -91,12 +85,13 @@ move_to:	bit TO_PRINTER,(iy+oFLAGS)
 		jp nz,move_on_printer
 		jp locate
 
-		PIECE new_row
+; As locate_row, for a new line of text.
+		PIECE start_row
 		set SPACED,(iy+oFLAGS)
-next_row:	dec b
 ; Moves to the start of row B.
 locate_row:	ld c,ROW_START
-; Moves to the position BC, padding a short row out to it. HL = DF_CC.
+; Moves to the position BC, padding a short row out to it. HL = DF_CC. Keeps D
+; unless it pads.
 locate:		ld (S_POSN),bc
 		ld a,ROW_START+1
 		sub c
@@ -128,6 +123,7 @@ located:	ld (DF_CC),hl
 		PINNED do_cls, 0A2Ah
 		ld b,24
 ; Clears the bottom B rows and moves to the first of them.
+		ENTRY 0A2Ch
 clear_rows:	push bc
 		call locate_row
 		pop bc
@@ -136,9 +132,17 @@ clear_rows:	push bc
 		cp SMALL_RAM_PAGE
 		jr c,empty_row
 		ld c,b
-blank_row:	ld de,32
-blank_cell:	call put_cell
-		KEEP_PACE 225
+blank_row:	ld e,32
+blank_cell:	ld a,(hl)
+		cp NEWLINE
+		jr nz,blank_it
+		xor a
+		call insert_byte
+		BRIEF_DELAY 200
+		dec hl
+blank_it:	ld (hl),0
+		inc hl
+		BRIEF_DELAY 310
 		dec e
 		jr nz,blank_cell
 		inc hl
@@ -159,10 +163,11 @@ rows_cleared:	pop bc
 		push bc
 		call clear_rows
 		pop bc
-		jp new_row
+		dec b
+		jp start_row
 
 ; Adds an empty row above the lower screen, and drops the top row.
-		PIECE do_scroll
+		PINNED do_scroll, 0C0Eh
 		ld b,(iy+oDF_SZ)
 		push bc
 		call locate_row
@@ -183,13 +188,14 @@ top_row_end:	inc de
 PLOTTING	equ 9Bh			; the values of T_ADDR that programs use
 UNPLOTTING	equ 0A0h
 
-		PINNED do_unplot, 0BB2h-18
+		FIXED do_unplot, 0BB2h-22
 		ld a,UNPLOTTING
 		jr plot_arguments
 do_plot:	ld a,PLOTTING
 plot_arguments:	ld (T_ADDR),a
 		call scan_pair
 		call end_statement
+		BRIEF_DELAY 400
 		call pop_pair
 ; Plots or unplots, as T_ADDR says, the point x = C, y = B.
 		ENTRY 0BB2h

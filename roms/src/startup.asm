@@ -1,6 +1,6 @@
 ; Power-on and NEW.
 
-		PIECE do_new
+		PINNED do_new, 03C3h
 		call stop_display
 		ld hl,(RAMTOP)
 ; Clears RAM up to HL or as far as it goes. Each byte is first marked with its

@@ -46,6 +46,7 @@ go_to_hl:	ld a,h
 		call expect
 		call is_running
 		jr z,then_part
+		BRIEF_DELAY 900
 		call stk_fetch
 		and a
 		ret z
@@ -68,7 +69,8 @@ then_part:	jp statement
 		jr start_loop
 given_step:	call number_after
 		call end_statement
-start_loop:	call place_number
+start_loop:	LONG_DELAY 5500
+		call place_number
 		dec hl
 		bit 7,(hl)
 		ld bc,12
@@ -152,6 +154,7 @@ step_loop:	inc de
 		PIECE do_poke
 		call scan_pair
 		call end_statement
+		BRIEF_DELAY 600
 		call pop_byte
 		dec c
 		jr z,poke_byte

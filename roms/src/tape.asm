@@ -69,6 +69,8 @@ save_memory:	call save_byte
 		PINNED save_byte, 031Eh
 		ld e,(hl)
 		ld d,8
+		ex (sp),hl
+		ex (sp),hl
 save_bit:	rlc e
 		sbc a,a
 		and 9-4
@@ -77,12 +79,16 @@ save_bit:	rlc e
 save_pulse:	out (PORT_SYNC_OFF),a
 		ld b,33
 		djnz $
+		ld a,i
 		call allow_break	; its port read ends the pulse
 		ld b,29
 		djnz $
+		jp $+3
 		dec c
 		jr nz,save_pulse
 		ld b,255
+		add a,(hl)
+		nop
 save_gap:	nop
 		djnz save_gap
 		dec d

@@ -19,8 +19,8 @@ is_name_char:	cp _0
 		cp _Z+1
 		ret
 
-; Reads the name at CH_ADD, setting NUMERIC. C = its key, DE = its text. When
-; running, HL = the last byte of the variable's name, or carry if there is none.
+; Reads the name at CH_ADD, setting NUMERIC. C = its key. When running, HL = the
+; last byte of the variable's name; or if there is none, carry and HL = the text.
 		PINNED find_variable, 111Ch
 		call numeric_type
 		rst 18h
@@ -52,8 +52,7 @@ search_variables:
 		ld hl,(VARS)
 test_variable:	ld a,(hl)
 		and 7Fh
-		scf
-		ret z
+		jr z,no_variable
 		push de
 		cp c
 		jr nz,other_variable
@@ -77,9 +76,14 @@ other_name:	pop hl
 other_variable:	push bc
 		call next_item
 		ex de,hl
+		ex (sp),hl		; spent to keep the pace
+		ex (sp),hl
 		pop bc
 		pop de
 		jr test_variable
+no_variable:	ex de,hl
+		scf
+		ret
 
 ; Goes on from find_variable through any subscripts. For a number, HL = its
 ; value. A string goes on the calculator stack, where its first byte is 1 if it

@@ -5,7 +5,7 @@
 
 ; RST 28 comes here. B is the count for code 31h, but only from a caller outside
 ; the ROM, so that the functions can run inside such a loop.
-		PINNED calculate, 1999h
+		FIXED calculate, 1999h
 		exx
 		ex (sp),hl
 		ld a,h
@@ -158,6 +158,7 @@ literal_exponent:
 		push hl
 		ld hl,stack_bc
 		push hl
+		ld (hl),a		; harmless, and lets an emulator see where USR goes
 		push bc
 		ret
 usr_done:	db c_return

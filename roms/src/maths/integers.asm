@@ -1,6 +1,6 @@
 ; Between five-byte numbers and whole ones.
 
-		PINNED op_peek, 1519h
+		FIXED op_peek, 1519h
 		call find_int
 		ld a,(bc)
 

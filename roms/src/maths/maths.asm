@@ -8,7 +8,6 @@
 ; Everything here may change AF, BC, DE, HL, BC', DE' and the calculator's
 ; memories, and keeps HL'.
 
-		include "maths/codes.asm"
 		include "maths/calculator.asm"
 		include "maths/stack.asm"
 		include "maths/arithmetic.asm"
