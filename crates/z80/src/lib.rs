@@ -10,6 +10,7 @@ mod alu;
 mod burst;
 mod bus;
 mod cpu;
+pub mod disassemble;
 mod execute;
 
 pub use burst::{Burst, LONGEST_BURST, Memory};
