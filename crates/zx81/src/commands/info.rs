@@ -3,9 +3,10 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use zx81_basic::image::Image;
+use zx81_machine::{Machine, examine};
 use zx81_tape::{CLOCK_HZ, Program, Tape};
 
 use super::choice::warn;
@@ -37,14 +38,17 @@ pub fn run(args: &Args) -> Result<Outcome> {
             describe_recording(&mut text, &recording)?;
             recording.warnings()
         }
-        Contents::Snapshot(_) => bail!("{}: this is a snapshot, not a tape", shown(&args.file)),
+        Contents::Snapshot(bytes) => {
+            let machine = Machine::from_snapshot(&bytes).with_context(|| shown(&args.file))?;
+            describe_snapshot(&mut text, &machine)?;
+            Vec::new()
+        }
     };
     files::print(text)?;
     Ok(warn(&warnings))
 }
 
 fn describe_tape(text: &mut String, kind: Kind, tape: &Tape) -> Result<()> {
-    let seconds = |time: u64| time as f64 / CLOCK_HZ as f64;
     let programs = counted(tape.programs().len(), "program");
     writeln!(
         text,
@@ -52,8 +56,8 @@ fn describe_tape(text: &mut String, kind: Kind, tape: &Tape) -> Result<()> {
         kind.describe(),
         clock(seconds(tape.duration()))
     )?;
-    for (index, program) in tape.programs().iter().enumerate() {
-        describe_program(text, index, program)?;
+    for index in 0..tape.programs().len() {
+        describe_program(text, tape.programs(), index)?;
     }
     if tape.is_recording() {
         writeln!(
@@ -73,8 +77,9 @@ fn describe_recording(text: &mut String, recording: &Recording) -> Result<()> {
         Kind::Audio.describe(),
         counted(side.programs.len(), "program")
     )?;
+    let programs: Vec<_> = side.programs.iter().map(program_of).collect();
     for (index, found) in side.programs.iter().enumerate() {
-        describe_program(text, index, &program_of(found))?;
+        describe_program(text, &programs, index)?;
         let places: Vec<_> = found
             .places
             .iter()
@@ -101,7 +106,21 @@ fn describe_recording(text: &mut String, recording: &Recording) -> Result<()> {
     Ok(())
 }
 
-fn describe_program(text: &mut String, index: usize, program: &Program) -> Result<()> {
+fn describe_snapshot(text: &mut String, machine: &Machine) -> Result<()> {
+    let (config, time) = (machine.config(), clock(seconds(machine.now())));
+    let model = format!("{:?}", config.model).to_uppercase();
+    writeln!(text, "{}, {time} after power-on", Kind::Snapshot.describe())?;
+    writeln!(text, "   Machine:   {model}, {}K", config.ram.kilobytes())?;
+    writeln!(text, "   ROM:       {}", machine.rom().name())?;
+    Ok(writeln!(
+        text,
+        "   Tape:      {}",
+        counted(machine.deck().tape().programs().len(), "program")
+    )?)
+}
+
+fn describe_program(text: &mut String, programs: &[Program], index: usize) -> Result<()> {
+    let program = &programs[index];
     let image = Image::new(&program.bytes);
     let start = match image.start_line() {
         Some(line) => format!("by itself, at line {line}"),
@@ -118,7 +137,30 @@ fn describe_program(text: &mut String, index: usize, program: &Program) -> Resul
         program.bytes.len()
     )?;
     writeln!(text, "   Starts:    {start}")?;
-    Ok(())
+    let needs = needs(&programs[index..]).join("\n              ");
+    Ok(writeln!(text, "   Needs:     {needs}")?)
+}
+
+/// What the first of `programs` needs, found by trying it with the parts that it may go on to load.
+fn needs(programs: &[Program]) -> Vec<String> {
+    const MOST_PARTS: usize = 8;
+    let needs = examine(Tape::from_programs(
+        programs.iter().take(MOST_PARTS).cloned().collect(),
+    ));
+    let mut lines: Vec<_> = needs.findings.iter().map(ToString::to_string).collect();
+    if lines.is_empty() {
+        lines.push("a plain 16K machine, as far as a short trial shows".into());
+    }
+    lines.extend(
+        needs
+            .sinclair_rom
+            .map(|need| format!("the original ROM (--rom FILE): {need}")),
+    );
+    lines
+}
+
+fn seconds(time: u64) -> f64 {
+    time as f64 / CLOCK_HZ as f64
 }
 
 pub fn counted(count: usize, thing: &str) -> String {

@@ -4,6 +4,7 @@ mod archives;
 mod audio;
 mod bad_input;
 mod conversion;
+mod deck;
 mod rescue;
 mod scratch;
 #[cfg(unix)]

@@ -1,0 +1,136 @@
+//! Files going into the machine and coming out of it.
+
+use zx81_basic::{charset, listing};
+use zx81_tape::image::write_p81;
+use zx81_tape::{CLOCK_HZ, Piece, Program, Signal, Tape};
+
+use crate::scratch::{RATE, Scratch, wav};
+
+fn named(name: &str, text: &str) -> Program {
+    Program {
+        name: charset::encode_text(name).unwrap(),
+        bytes: listing::tokenise(text).unwrap(),
+    }
+}
+
+/// Runs `zx81 run` with some arguments and a script.
+#[track_caller]
+fn run(scratch: &Scratch, args: &str, script: &str) -> String {
+    scratch.put("steps", script);
+    scratch.exits(0, &format!("run {args} --script steps")).err
+}
+
+#[test]
+fn our_wav_loads_through_ear_on_both_models() {
+    let scratch = Scratch::new();
+    scratch.put("in.bas", "10 PRINT \"HEARD \";6*7\n");
+    scratch.ok("convert in.bas in.wav");
+    for model in ["zx81", "ts1000"] {
+        run(
+            &scratch,
+            &format!("in.wav --real-time-tape --model {model}"),
+            "wait text HEARD 42",
+        );
+    }
+}
+
+#[test]
+fn a_save_is_found_by_name_in_a_later_run_at_either_speed() {
+    for speed in ["", " --real-time-tape"] {
+        let scratch = Scratch::new();
+        let args = format!("--save-dir saves{speed}");
+        let save = |value| format!("enter LET A={value}\nenter SAVE \"KEEP\"\nwait ready\n");
+        let said = run(&scratch, &args, &(save(1) + &save(2)));
+        assert!(said.contains("KEEP_2.p"), "{said}");
+        run(
+            &scratch,
+            &args,
+            "enter LOAD \"KEEP\"\nwait ready\nexpect value A 2",
+        );
+        assert_eq!(scratch.names_in("saves"), ["KEEP.p", "KEEP_2.p"]);
+    }
+}
+
+#[test]
+fn the_next_part_comes_from_the_tape_with_memory_kept() {
+    let scratch = Scratch::new();
+    let loader = named("GAME", "10 POKE 30000,77\n20 LOAD \"GAME\"\n");
+    let game = named("GAME", "#!basic-start=10\n10 PRINT \"KEPT \";PEEK 30000\n");
+    scratch.put("game.p81", write_p81(&[loader, game]));
+    scratch.put("game.p", named("", "10 PRINT \"ANOTHER\"\n").bytes);
+    run(&scratch, "game.p81", "timeout 5\nwait text KEPT 77");
+}
+
+#[test]
+fn a_loader_of_its_own_hears_what_follows_the_program() {
+    // Counts pulses in BC until EAR has been low for 65,536 reads, after waiting for the first.
+    let count_pulses: [u8; 28] = [
+        0x01, 0x00, 0x00, //       ld bc,0
+        0xdb, 0xfe, 0x17, 0x30, 0xfb, // first: in a,(FE) / rla / jr nc,first
+        0x03, //                   rise: inc bc
+        0xdb, 0xfe, 0x17, 0x38, 0xfb, // high: in a,(FE) / rla / jr c,high
+        0x11, 0x00, 0x00, //       ld de,0
+        0xdb, 0xfe, 0x17, 0x38, 0xf2, // low: in a,(FE) / rla / jr c,rise
+        0x1b, 0x7a, 0xb3, 0x20, 0xf6, // dec de / ld a,d / or e / jr nz,low
+        0xc9, // ret
+    ];
+    let code: String = count_pulses
+        .iter()
+        .map(|byte| format!("\\{byte:02X}"))
+        .collect();
+    let loader = named(
+        "OWN",
+        &format!("1 REM {code}\n2 FAST\n3 PRINT \"PULSES \";USR 16514\n4 SLOW\n"),
+    );
+    let mut data = Signal::default();
+    data.push_bytes([0xa5; 60]);
+    let tape = Tape::from_pieces(vec![
+        Piece::Program(loader),
+        Piece::Pause(CLOCK_HZ / 2),
+        Piece::Signal(data),
+    ]);
+
+    let scratch = Scratch::new();
+    scratch.put(
+        "own.wav",
+        wav(&tape.signal().samples(RATE).collect::<Vec<_>>()),
+    );
+    scratch.ok("convert own.wav own.tzx");
+    for args in ["own.wav", "own.wav --real-time-tape", "own.tzx"] {
+        run(
+            &scratch,
+            args,
+            &format!("timeout 20\nwait text PULSES {}", 60 * 4 * (4 + 9)),
+        );
+    }
+}
+
+#[test]
+fn a_save_that_cannot_be_written_says_so() {
+    let scratch = Scratch::new();
+    scratch.put("blocked", "a file where the folder should be");
+    scratch.put("steps", "enter 10 REM MINE\nenter SAVE \"A\"\nwait ready\n");
+    scratch.refuses(
+        "run --save-dir blocked --script steps",
+        "blocked",
+        "cannot write",
+    );
+}
+
+#[test]
+fn info_says_what_a_program_needs() {
+    let scratch = Scratch::new();
+    scratch.put("plain.bas", "10 PRINT 1\n");
+    scratch.put("paper.bas", "10 LPRINT 1\n");
+    assert!(
+        scratch
+            .ok("info plain.bas")
+            .contains("Needs:     a plain 16K")
+    );
+    assert!(
+        scratch
+            .ok("info paper.bas")
+            .to_lowercase()
+            .contains("printer")
+    );
+}
