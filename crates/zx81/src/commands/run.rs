@@ -62,9 +62,12 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let mut console = Console::Streams;
     let mut runner = Runner::start(args.steps.setup(), &script, &mut console)?;
     if script.steps().next().is_some() {
-        return outcome(runner.play(&script));
+        let played = runner.play(&script);
+        runner.switch_off()?;
+        return outcome(played);
     }
     let waited = runner.perform(&Step::WaitReady);
+    runner.switch_off()?;
     runner.perform(&Step::Screen(None))?;
     // The screen has been printed, so the message need not show it again.
     outcome(waited.map_err(|error| match error.downcast::<Failure>() {

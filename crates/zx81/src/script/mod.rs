@@ -8,6 +8,7 @@ mod console;
 mod drive;
 mod expect;
 pub mod forms;
+mod record;
 mod runner;
 mod screen;
 mod step;

@@ -7,6 +7,7 @@ use zx81_basic::charset::plain_text;
 use zx81_machine::{CLOCK_HZ, Machine, View};
 
 use super::bench::{Bench, Grain};
+use super::record::Recordings;
 use super::step::{Address, Step};
 use super::{Console, Goldens, Line, Script};
 use crate::files;
@@ -41,6 +42,7 @@ pub struct Runner<'a> {
     pub(super) inputs: Vec<PathBuf>,
     /// The goldens that have been written.
     pub recorded: Vec<PathBuf>,
+    pub(super) recordings: Recordings,
 }
 
 impl<'a> Runner<'a> {
@@ -62,6 +64,7 @@ impl<'a> Runner<'a> {
             began: (0, 0),
             inputs,
             recorded: Vec::new(),
+            recordings: Recordings::default(),
         };
         runner.begin()?;
         Ok(runner)
@@ -81,6 +84,7 @@ impl<'a> Runner<'a> {
         match step {
             Step::Open(file, options) => {
                 let session = open(&self.setup, file.as_deref(), options, &mut self.inputs)?;
+                self.switch_off()?;
                 self.bench = Bench::new(session);
                 self.begin()?;
             }
@@ -118,6 +122,9 @@ impl<'a> Runner<'a> {
                 files::write(path, self.machine().snapshot())?;
             }
             Step::Snapshot(path) => self.write(path, self.machine().snapshot())?,
+            Step::RecordSound(path) => self.record_sound(path)?,
+            Step::RecordMic(path) => self.record_mic(path)?,
+            Step::StopRecording => self.stop_recording()?,
             Step::Tape(None) => self.list_tape()?,
             Step::Tape(Some(number)) => self.wind_tape(*number)?,
             Step::Insert(path) => self.insert_tape(path)?,
@@ -154,6 +161,7 @@ impl<'a> Runner<'a> {
 
     /// Does what the machine asks for, and passes on the messages. One about a loss is an error.
     pub(super) fn serve_session(&mut self) -> Result<()> {
+        self.collect_sound();
         self.bench.session.serve_events();
         for message in self.bench.session.take_messages() {
             ensure!(!message.is_error, message.text);

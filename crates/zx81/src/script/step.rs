@@ -30,6 +30,9 @@ pub enum Step {
     Time,
     ResetTime,
     Snapshot(PathBuf),
+    RecordSound(PathBuf),
+    RecordMic(PathBuf),
+    StopRecording,
     /// Lists the tape, or winds it to the program with this number, counted from 1.
     Tape(Option<usize>),
     Insert(PathBuf),

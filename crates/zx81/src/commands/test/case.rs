@@ -72,7 +72,7 @@ fn play(
         return Err(anyhow!(failure).context(files::shown(path)));
     }
     let mut runner = Runner::start(setup, &script, console)?;
-    let result = runner.play(&script);
+    let result = runner.play(&script).and(runner.switch_off());
     recorded.append(&mut runner.recorded);
     let actual = evidence(path, "actual");
     let needs_picture = result.as_ref().is_err_and(anyhow::Error::is::<Failure>);
