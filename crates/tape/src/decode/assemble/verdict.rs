@@ -6,8 +6,10 @@ use crate::decode::dsp::runs;
 use crate::decode::{Doubt, Reason, Recovered, Status};
 use crate::program::{NAME_END, declared_len};
 use std::ops::Range;
-use zx81_basic::check::{Kind, Problem, check};
+use zx81_basic::check::{Kind, check};
 use zx81_basic::image::Image;
+
+const MOST_FLAWS: usize = 20;
 
 pub fn judge(recording: Recording) -> Recovered {
     let Recording {
@@ -26,31 +28,44 @@ pub fn judge(recording: Recording) -> Recovered {
     }
     let mut problems = check(&image);
     problems.retain(|problem| problem.offset < heard && problem.kind != Kind::CutShort);
+    // A file's stray last byte is common, but any other overrun has pushed the end out of place.
     let overrun = bits.len().saturating_sub(8 * image.len());
-    if overrun > 0 && has_moved(&problems) {
+    if !matches!(overrun, 0 | 8)
+        && problems
+            .iter()
+            .any(|problem| problem.kind == Kind::Variables)
+    {
         faults.push((heard - 1..heard, Reason::Overrun));
     }
-    // Programmers bend the rules, so most problems count only where the sound is in doubt too.
-    let is_in_doubt = |problem: &Problem| {
-        let overlaps = |bytes: &Range<usize>| {
-            bytes.start < problem.offset + problem.len && problem.offset < bytes.end
-        };
-        faults.iter().any(|(bytes, _)| overlaps(bytes))
-    };
-    problems.retain(is_in_doubt);
-    faults.extend(problems.iter().map(|problem| {
-        (
-            problem.offset..problem.offset + problem.len,
-            Reason::Structure(problem.kind),
-        )
-    }));
-    faults.sort_by_key(|(bytes, _)| bytes.start);
-
-    let status = faults
+    let mut status = faults
         .iter()
         .map(|&(_, reason)| status(reason))
         .max()
         .unwrap_or(Status::Good);
+    // Assemblers and compilers bend every rule, and show it in the system variables that they make up.
+    let is_by_basic = !problems
+        .iter()
+        .any(|problem| matches!(problem.kind, Kind::SystemVariable(_) | Kind::Layout));
+    let mut flaws = Vec::new();
+    for problem in problems {
+        let bytes = problem.offset..problem.offset + problem.len;
+        let is_faint = faults
+            .iter()
+            .any(|(faint, _)| faint.start < bytes.end && bytes.start < faint.end);
+        let is_telling = is_by_basic && is_never_meant(problem.kind);
+        if is_faint || is_telling {
+            status = status.max(if is_faint && is_telling {
+                Status::Damaged
+            } else {
+                Status::Doubtful
+            });
+            flaws.push((bytes, Reason::Structure(problem.kind)));
+        }
+    }
+    // After a lost count of bits everything is flawed, which the first few flaws already say.
+    faults.extend(flaws.into_iter().take(MOST_FLAWS));
+    faults.sort_by_key(|(bytes, _)| bytes.start);
+
     let doubt = |(bytes, reason): (Range<usize>, Reason)| Doubt {
         take: place.take,
         seconds: bits.get(8 * bytes.start).map_or(place.end, |bit| bit.time),
@@ -98,10 +113,12 @@ fn faint_places(bits: &[Bit]) -> Vec<(Range<usize>, Reason)> {
         .collect()
 }
 
-/// Whether the end of the program is not where its system variables say.
-fn has_moved(problems: &[Problem]) -> bool {
-    let has = |kind| problems.iter().any(|problem| problem.kind == kind);
-    has(Kind::Variables)
+/// Machine code in a REM, an add-on's keywords or a high-resolution screen explain the other kinds.
+fn is_never_meant(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::NumberMismatch | Kind::LineOrder | Kind::Variables
+    )
 }
 
 fn status(reason: Reason) -> Status {
