@@ -109,6 +109,11 @@ impl Board {
         self.stop_at = 0;
     }
 
+    /// Whether [`stop`](Self::stop), rather than the time, ended the run loop.
+    pub fn has_stopped_itself(&self) -> bool {
+        self.stop_at == 0
+    }
+
     pub fn watch_lines(&mut self, watching: bool) {
         self.line_started &= watching;
         if self.watching_lines != watching {

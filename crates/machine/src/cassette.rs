@@ -77,7 +77,7 @@ impl Machine {
     fn is_at(&self, listen: Listen) -> bool {
         let registers = &self.cpu.registers;
         registers.pc == listen.pc
-            && !self.board.ula.is_generator_on()
+            && self.board.has_stopped_itself()
             && listen
                 .caller
                 .is_none_or(|caller| self.peek_word(registers.sp) == caller)
@@ -211,13 +211,16 @@ impl Machine {
         let end = usize::from(VERSN) + program.bytes.len();
         // A program that reaches the stack may mean to take over the ROM's own loader.
         let instant = !self.config().real_time_tape && end <= sp.into();
+        let fits = end <= self.config().ram.top().into();
         let is_named_as_asked = search.name.is_empty() || search.name == program.name;
         match on_tape {
-            Some(index) if !instant && is_named_as_asked => return self.board.deck.play(index),
+            Some(index) if fits && !instant && is_named_as_asked => {
+                return self.board.deck.play(index);
+            }
             Some(index) => self.board.deck.wind_past(index),
             None => {}
         }
-        if end > usize::from(self.config().ram.top()) {
+        if !fits {
             self.board.events.push(Event::TooBig {
                 bytes: program.bytes.len(),
             });

@@ -1,5 +1,27 @@
 //! A cycle-exact ZX81 and Timex Sinclair 1000. It does no I/O and has no clock but its own, so the
 //! same calls always give the same result.
+//!
+//! ```
+//! use zx81_machine::{Config, Key, Machine, Program, Rom, Start, Tape, View};
+//!
+//! let listing = "10 IF INKEY$=\"\" THEN GOTO 10\n20 PRINT \"YOU PRESSED \";INKEY$";
+//! let program = Program::from_p(&zx81_basic::listing::tokenise(listing)?)?;
+//!
+//! // Boot, load the tape and RUN it.
+//! let mut machine = Machine::new(Config::default(), Rom::firmware());
+//! machine.open(Tape::from_programs(vec![program]), Start::Run);
+//!
+//! machine.set_keys(Key::Z.into());
+//! for _ in 0..25 {
+//!     machine.run_frame();
+//! }
+//!
+//! assert!(machine.screen_text().starts_with("YOU PRESSED Z\n"));
+//! let picture = machine.frame().image(View::Normal);
+//! assert_eq!((picture.width, picture.height), (320, 240));
+//! assert!(picture.pixels.contains(&0), "some pixels are black");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod add_ons;
 mod board;
