@@ -130,7 +130,7 @@ impl Machine {
             .cassette
             .last_listened
             .replace(now)
-            .is_none_or(|last| now - last > SAME_STATEMENT)
+            .is_none_or(|last| now.abs_diff(last) > SAME_STATEMENT)
         {
             self.begin_search(listen);
         }

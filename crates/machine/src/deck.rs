@@ -91,10 +91,10 @@ impl Deck {
     /// The computer reads EAR.
     #[inline]
     pub(crate) fn listen(&mut self, now: u64) -> bool {
-        if now - self.window_start > WINDOW {
+        if now.abs_diff(self.window_start) > WINDOW {
             (self.window_start, self.reads) = (now, 0);
         }
-        self.reads += 1;
+        self.reads = self.reads.saturating_add(1);
         if self.reads == READS_TO_START {
             self.motor = Some((self.motor.map_or(now, |(since, _)| since), now + RUN_ON));
         }

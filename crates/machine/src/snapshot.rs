@@ -124,6 +124,7 @@ impl Machine {
             .map_err(|_| Error::Damaged)?;
         if rom.image().len() != ROM_LEN
             || state.now > LATEST_TIME
+            || !state.cpu.is_consistent(state.now)
             || !state.ula.is_consistent(state.now)
             || !state.add_ons.is_consistent(state.now)
         {

@@ -48,6 +48,7 @@ fn random_config(rng: &mut Rng) -> Config {
         qs: sometimes(),
         chroma: sometimes(),
         zonx: sometimes(),
+        qs_sound: sometimes(),
         printer: sometimes(),
     };
     let model = rng.choice([Model::Zx81, Model::Ts1000]).unwrap();

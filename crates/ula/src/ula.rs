@@ -54,9 +54,8 @@ impl Ula {
     /// Whether a deserialised ULA can go on from `now`.
     pub fn is_consistent(&self, now: u64) -> bool {
         (now..=now + LINE).contains(&self.next_hsync)
-            && [self.wait_from, self.nmi_due]
-                .iter()
-                .all(|&t| t == NEVER || t.abs_diff(now) < 2 * LINE)
+            && (!self.is_generator_on() || self.wait_from.abs_diff(now) <= LINE + HSYNC)
+            && (self.nmi_due <= now || self.nmi_due == self.wait_from.saturating_add(NMI_SETUP))
             && self.row < 8
             && self.television.is_consistent(now)
     }

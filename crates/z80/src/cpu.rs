@@ -86,6 +86,11 @@ impl Default for Cpu {
 }
 
 impl Cpu {
+    /// Whether a deserialised CPU could have come about in `t_states` since power-on.
+    pub fn is_consistent(&self, t_states: u64) -> bool {
+        self.fetches <= t_states + 1 && !(self.halted && self.held_opcode.is_some())
+    }
+
     /// Executes one instruction, or one idle fetch while halted.
     #[inline]
     pub fn step(&mut self, bus: &mut impl Bus) {

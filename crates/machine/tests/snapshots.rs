@@ -1,0 +1,117 @@
+//! Snapshots continue frame for frame, keep opening, and are refused when damaged.
+
+use fastrand::Rng;
+use miniz_oxide::{deflate, inflate};
+use zx81_basic::listing;
+use zx81_machine::snapshot::{Error, MAGIC};
+use zx81_machine::{Config, Machine, Program, Rom, Start, Tape};
+
+const COUNTER: &str = "10 FOR I=1 TO 200\n20 PRINT AT 0,0;I\n30 PLOT I/4,20+9*SIN I\n40 NEXT I";
+
+/// A machine part of the way through loading [`COUNTER`] in real time.
+fn loading() -> Machine {
+    let config = Config {
+        real_time_tape: true,
+        ..Config::default()
+    };
+    let program =
+        Program::from_p(&listing::tokenise(&format!("#!basic-start=10\n{COUNTER}")).unwrap());
+    let mut machine = Machine::new(config, Rom::firmware());
+    machine.begin_loading(Tape::from_programs(vec![program.unwrap()]));
+    machine.run_until(machine.now() + 3_000_001);
+    assert!(machine.is_loading());
+    machine
+}
+
+fn assert_counts_to_the_end(mut machine: Machine) {
+    assert!(machine.run_until_ready(20_000));
+    let screen = machine.screen_text();
+    assert!(
+        screen.starts_with("200\n") && screen.ends_with("0/40\n"),
+        "{screen}"
+    );
+}
+
+#[test]
+fn a_restored_machine_continues_frame_for_frame() {
+    let mut original = loading();
+    for _ in 0..12 {
+        let mut restored = Machine::from_snapshot(&original.snapshot()).unwrap();
+        for _ in 0..50 {
+            original.run_frame();
+            restored.run_frame();
+            assert!(original.frame() == restored.frame());
+        }
+        assert!(original.snapshot() == restored.snapshot());
+        original.run_until(original.now() + 12_345);
+    }
+    assert_counts_to_the_end(original);
+}
+
+#[test]
+fn a_checkpoint_goes_back_on_the_same_rom_and_tape() {
+    let mut machine = loading();
+    let checkpoint = machine.checkpoint();
+    machine.run_until_ready(300);
+    machine.restore(&checkpoint).unwrap();
+    assert!(machine.snapshot() == loading().snapshot());
+    assert_eq!(
+        Machine::from_snapshot(&checkpoint).err(),
+        Some(Error::NoRom)
+    );
+}
+
+#[test]
+fn a_cut_off_or_newer_snapshot_is_named_as_such() {
+    let mut snapshot = loading().snapshot();
+    assert_eq!(
+        Machine::from_snapshot(&snapshot[..900]).err(),
+        Some(Error::Damaged)
+    );
+    snapshot[MAGIC.len()] = 200;
+    assert_eq!(
+        Machine::from_snapshot(&snapshot).err(),
+        Some(Error::Newer(200))
+    );
+}
+
+/// The checksum catches accidents, so this alters the state inside it.
+#[test]
+fn an_altered_state_is_refused_or_runs() {
+    let mut running = Machine::new(Config::default(), Rom::firmware());
+    let program = Program::from_p(&listing::tokenise(COUNTER).unwrap()).unwrap();
+    running.open(Tape::from_programs(vec![program]), Start::Run);
+    let snapshots = [loading().snapshot(), running.snapshot()];
+    let header = &snapshots[0][..=MAGIC.len()];
+    let states =
+        [0, 1].map(|n| inflate::decompress_to_vec_zlib(&snapshots[n][header.len()..]).unwrap());
+    let rounds = std::env::var("ZX81_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
+    let mut refused = 0;
+    for seed in 0..rounds {
+        let mut rng = Rng::with_seed(seed);
+        let mut state = rng.choice(&states).unwrap().clone();
+        // Most of a state is blank memory, so aim between runs of equal bytes.
+        let busy: Vec<_> = (1..state.len())
+            .filter(|&at| state[at] != state[at - 1])
+            .collect();
+        for _ in 0..rng.u8(1..20) {
+            let at = *rng.choice(&busy).unwrap();
+            let change = if rng.u8(..8) == 0 {
+                vec![0xFF; rng.usize(..10)]
+            } else {
+                vec![rng.u8(..)]
+            };
+            state.splice(at.min(state.len() - 1)..(at + 1).min(state.len()), change);
+        }
+        match Machine::from_snapshot(&[header, &deflate::compress_to_vec_zlib(&state, 0)].concat())
+        {
+            Ok(mut machine) => {
+                let frames = machine.frames();
+                (0..5).for_each(|_| machine.run_frame());
+                assert_eq!(machine.frames(), frames + 5, "seed {seed}");
+            }
+            Err(error) => refused += u64::from(error == Error::Damaged),
+        }
+    }
+    assert!((1..rounds).contains(&refused));
+}
