@@ -1,10 +1,10 @@
 //! Addresses in the firmware. Written by build.sh.
 
 /// Just after the port read with which LOAD starts to search; DE is the wanted name.
-pub const LOAD_LISTEN: u16 = 0x0598;
+pub const LOAD_LISTEN: u16 = 0x1A3C;
 
 /// Just after the port read in SAVE's opening silence; DE is the name.
-pub const SAVE_LISTEN: u16 = 0x1A7A;
+pub const SAVE_LISTEN: u16 = 0x1C5A;
 
 /// The start of the loop in which the editor and INPUT wait for a key.
 pub const KEY_WAIT: u16 = 0x19B7;
@@ -41,6 +41,7 @@ pub const ENTRY_POINTS: &[u16] = &[
     0x02BB,
     0x02E7,
     0x031E,
+    0x034C,
     0x03C3,
     0x0676,
     0x07BD,

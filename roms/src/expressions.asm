@@ -79,7 +79,7 @@ apply_waiting:	pop de
 		jr z,bad_operand
 		push bc
 		push de
-		BRIEF_DELAY 620
+		BRIEF_DELAY 530
 		ld a,e
 		and 3Fh
 		call is_running

@@ -64,16 +64,18 @@ tab_to:		set SPACED,(iy+oFLAGS)
 		ld a,c
 		cp e
 		ld c,e
-		jp nc,move_to
-		dec b
 		bit TO_PRINTER,(iy+oFLAGS)
-		jp nz,next_printer_row
-		ld a,(DF_SZ)
+		jr z,tab_on_screen
+		jp c,next_printer_row
+		jp move_on_printer
+tab_on_screen:	jr nc,tab_in_row
+		dec b
+tab_in_row:	ld a,(DF_SZ)
 		cp b
 		jp c,locate
 		REPORT 5
 
-; Prints a space, then moves to the next half row.
+; Prints a space, then moves to the middle of the row or else counts it as full.
 print_comma:	call when_running
 		xor a
 		rst 10h
@@ -82,5 +84,9 @@ print_comma:	call when_running
 		ld a,c
 		cp e
 		jr nc,tab_to
-		ld e,ROW_START
-		jr tab_to
+		ld e,ROW_START-32
+		bit TO_PRINTER,(iy+oFLAGS)
+		jr nz,tab_to
+		ld (iy+oS_POSN),e
+		set SPACED,(iy+oFLAGS)
+		ret

@@ -80,8 +80,7 @@ report_screen_full:
 off_screen:	jp c,report_range
 		add a,2
 		ld c,a
-; Moves to the position BC on the screen or the printer.
-move_to:	bit TO_PRINTER,(iy+oFLAGS)
+		bit TO_PRINTER,(iy+oFLAGS)
 		jp nz,move_on_printer
 		jp locate
 
@@ -142,7 +141,7 @@ blank_cell:	ld a,(hl)
 		dec hl
 blank_it:	ld (hl),0
 		inc hl
-		BRIEF_DELAY 310
+		BRIEF_DELAY 272
 		dec e
 		jr nz,blank_cell
 		inc hl

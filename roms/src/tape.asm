@@ -125,53 +125,59 @@ load_memory:	call load_byte
 		res IS_SLOW,(iy+oCDFLAG)
 		jp apply_mode
 
-; A = the next byte. Keeps DE and HL. A burst is judged by how long it lasts, not
-; by its pulses, which worn tapes blur together.
-		PIECE load_byte
-		push hl
-		ld l,1
-await_burst:	ld bc,1000		; about 25 ms
-listen:		call sample_tape
-		jr c,time_burst
-		dec bc
-		ld a,b
-		or c
-		jr nz,listen
-; Silence: the search starts again, but half a program is of no use.
-		ld a,d
-		and a
-		jp nz,search_tape
-abandon_load:	jp do_new
-
-time_burst:	ld c,0
-still_sounding:	ld b,QUIET_SAMPLES
-burst_sample:	inc c
-		call sample_tape
-		jr c,still_sounding
-		djnz burst_sample
-		ld a,c
-		cp QUIET_SAMPLES+10
-		jr c,await_burst	; a click
-		cp QUIET_SAMPLES+58	; midway between 4 pulses and 9
-		ccf
-		rl l
-		jr nc,await_burst
-		ld a,l
-		pop hl
-		ret
-
 ; Carry if EAR is high. Echoes it to the screen as stripes, and watches for BREAK.
-sample_tape:	ld a,7Fh
+SAMPLE_TAPE	macro
+		ld a,7Fh
 		in a,(PORT_KEYS)
 		out (PORT_SYNC_OFF),a
 		rrca
 		jr nc,load_broken
 		rla
 		rla
-		ret
-load_broken:	ld a,d
+		endm
+
+; In samples of about 70 T.
+QUIET		equ 28			; ends a burst
+CLICK		equ 14			; too short to be one
+LONG_BURST	equ 75			; between 4 pulses and 9
+
+; A = C = the next byte, and B = 0. Keeps DE and HL. A burst is judged by how long
+; it lasts, not by its pulses, which worn tapes blur together. Loaders that sit
+; just under the stack call this, and leave it room for one push.
+		PINNED load_byte, 034Ch
+		push de
+		ld c,1
+await_burst:	ld de,1000		; about 25 ms
+listen:		SAMPLE_TAPE
+		jr c,time_burst
+		dec de
+		ld a,d
+		or e
+		jr nz,listen
+; Silence: the search starts again, but half a program is of no use.
+		pop de
+		or d
+		jp nz,search_tape
+abandon_load:	jp do_new
+
+load_broken:	pop af
 		and a
 		jr z,abandon_load
 		REPORT 13
 
-QUIET_SAMPLES	equ 20			; of about 100 T each: a burst is over after this many
+time_burst:	ld e,0
+still_sounding:	ld b,QUIET
+burst_sample:	inc e
+		SAMPLE_TAPE
+		jr c,still_sounding
+		djnz burst_sample
+		ld a,QUIET+CLICK
+		cp e
+		jr nc,await_burst
+		ld a,QUIET+LONG_BURST
+		cp e
+		rl c
+		jr nc,await_burst
+		ld a,c
+		pop de
+		ret

@@ -53,7 +53,7 @@ compare_invert:	sbc a,a
 
 ; Replaces two strings by a number with the sign of their difference.
 compare_strings:
-		BRIEF_DELAY 950
+		BRIEF_DELAY 450
 		call stk_fetch
 		push de
 		push bc

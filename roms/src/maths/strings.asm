@@ -33,7 +33,6 @@ chr_out_of_range:
 		jp push_string
 
 		PIECE op_join
-		BRIEF_DELAY 500
 		call stk_fetch
 		push de
 		push bc
