@@ -127,6 +127,7 @@ impl Board {
     #[inline(never)]
     pub fn write_special(&mut self, address: u16, value: u8) {
         self.notice_write(address);
+        self.notice_usr(address);
         self.memory.write(address, value);
         if self.config.fitted.qs_sound {
             self.add_on_write(address, value);

@@ -82,6 +82,11 @@ impl Bus for Board {
     }
 
     #[inline(always)]
+    fn jump(&mut self, from: u16, to: u16) {
+        self.rom_watch.see_jump(from, to);
+    }
+
+    #[inline(always)]
     fn acknowledge_nmi(&mut self, address: u16, refresh: u16) {
         self.fetch(address, refresh);
         self.ula.acknowledge_nmi();
@@ -110,6 +115,11 @@ impl zx81_z80::Memory for Board {
             self.held_writes.hold(address, value);
         }
         is_ordinary
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, from: u16, to: u16) {
+        self.rom_watch.see_jump(from, to);
     }
 
     #[inline(always)]

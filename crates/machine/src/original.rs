@@ -3,9 +3,24 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use zx81_roms::ENTRY_POINTS;
 
 use crate::board::Board;
-use crate::{Event, Machine};
+use crate::{Event, Machine, ROM_LEN};
+
+/// For each address in the ROM, whether the firmware does there what Sinclair's does.
+static IS_PROVIDED: [bool; ROM_LEN] = {
+    let mut is_provided = [false; ROM_LEN];
+    let mut index = 0;
+    while index < ENTRY_POINTS.len() {
+        is_provided[ENTRY_POINTS[index] as usize] = true;
+        index += 1;
+    }
+    is_provided
+};
+
+/// The firmware's USR writes here, to no effect, as it jumps to the address in BC.
+const USR_SIGN: u16 = 0x1520;
 
 /// Fewer scan lines of ROM patterns in a frame are an accident of a display driver.
 const LEAST_LINES: u32 = 32;
@@ -35,6 +50,9 @@ impl fmt::Display for Need {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RomWatch {
     need: Option<Need>,
+    /// The first place where a program has entered the ROM other than at an entry point.
+    stray_entry: Option<u16>,
+    is_in_usr: bool,
     /// Scan lines of this frame that were drawn from ROM code, and how the last one was.
     lines: u32,
     i: u8,
@@ -44,6 +62,20 @@ pub(crate) struct RomWatch {
 }
 
 impl RomWatch {
+    #[inline(always)]
+    pub fn see_jump(&mut self, from: u16, to: u16) {
+        if usize::from(from) > ROM_LEN {
+            self.see_entry(to);
+        }
+    }
+
+    #[inline(always)]
+    fn see_entry(&mut self, address: u16) {
+        if IS_PROVIDED.get(usize::from(address)) == Some(&false) {
+            self.stray_entry.get_or_insert(address);
+        }
+    }
+
     pub fn see_line_of_code(&mut self, i: u8, has_own_driver: bool) {
         self.lines = self.lines.saturating_add(1);
         (self.i, self.has_own_driver) = (i, has_own_driver);
@@ -51,7 +83,18 @@ impl RomWatch {
 }
 
 impl Board {
-    pub fn look_for_pseudo_hi_res(&mut self) {
+    pub fn notice_usr(&mut self, written: u16) {
+        if written == USR_SIGN && self.has_firmware {
+            self.rom_watch.is_in_usr = true;
+            self.stop();
+        }
+    }
+
+    /// Called at the end of each frame.
+    pub fn look_for_rom_needs(&mut self) {
+        if let Some(address) = self.rom_watch.stray_entry.take() {
+            self.report(Need::Entry { address });
+        }
         let watch = &mut self.rom_watch;
         watch.frames = match std::mem::take(&mut watch.lines) {
             ..LEAST_LINES => 0,
@@ -76,6 +119,13 @@ impl Board {
 }
 
 impl Machine {
+    #[inline]
+    pub(crate) fn attend_usr(&mut self) {
+        if std::mem::take(&mut self.board.rom_watch.is_in_usr) {
+            self.board.rom_watch.see_entry(self.cpu.registers.bc);
+        }
+    }
+
     /// Why the program cannot run on the firmware, once [`Event::NeedsSinclairRom`] has said so.
     pub fn needs_sinclair_rom(&self) -> Option<Need> {
         self.board.rom_watch.need

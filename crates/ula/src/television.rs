@@ -9,7 +9,7 @@ use crate::raster::{Pen, Position, ROWS, Raster};
 use crate::{Frame, LINE, Standard};
 
 /// A shorter pulse is only a black dash, like the one on each line of pseudo hi-res.
-const SHORTEST_VSYNC: u64 = LINE;
+const SHORTEST_VSYNC: u64 = LINE * 3 / 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Television {

@@ -25,6 +25,10 @@ pub trait Memory {
 
     /// Whether the burst may go on to an instruction at this address.
     fn may_execute(&self, address: u16) -> bool;
+
+    /// As [`Bus::jump`].
+    #[inline(always)]
+    fn jump(&mut self, _from: u16, _to: u16) {}
 }
 
 /// How a burst went.
@@ -218,6 +222,11 @@ impl<M: Memory> Bus for BurstBus<'_, M> {
     fn idle(&mut self, t_states: u8) {
         self.cycles <<= t_states;
         self.left -= i32::from(t_states);
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, from: u16, to: u16) {
+        self.memory.jump(from, to);
     }
 
     fn input(&mut self, _port: u16) -> u8 {

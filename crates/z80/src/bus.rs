@@ -25,6 +25,10 @@ pub trait Bus {
     /// Internal work, during which the last address stays on the bus.
     fn idle(&mut self, t_states: u8);
 
+    /// No cycle: a JP or CALL, which ends at `from`, is being taken.
+    #[inline(always)]
+    fn jump(&mut self, _from: u16, _to: u16) {}
+
     /// NMI acknowledge, 4 T: an opcode fetch whose data the CPU ignores.
     fn acknowledge_nmi(&mut self, address: u16, refresh: u16) {
         self.fetch(address, refresh);

@@ -128,13 +128,14 @@ impl Machine {
         &self.board.setup.findings
     }
 
-    /// Does what waits for the end of a frame.
+    /// Called whenever the run loop stops. Most of it waits for the end of a frame.
     #[inline]
     pub(crate) fn attend_add_ons(&mut self) {
+        self.attend_usr();
         if self.board.setup.frame != self.frames() {
             self.board.setup.frame = self.frames();
             self.board.look_for_qs_font();
-            self.board.look_for_pseudo_hi_res();
+            self.board.look_for_rom_needs();
             self.attend_printer();
         }
     }

@@ -140,6 +140,7 @@ impl<B: Bus> Executor<'_, B> {
                 let target = self.immediate_word();
                 self.cpu.registers.memptr = target;
                 if opcode == 0xC3 || self.condition(y) {
+                    self.bus.jump(self.pc, target);
                     self.jump(target);
                 }
             }
@@ -148,6 +149,7 @@ impl<B: Bus> Executor<'_, B> {
                 let target = self.immediate_word();
                 self.cpu.registers.memptr = target;
                 if opcode == 0xCD || self.condition(y) {
+                    self.bus.jump(self.pc, target);
                     self.call(target);
                 }
             }
@@ -175,7 +177,11 @@ impl<B: Bus> Executor<'_, B> {
             0xE3 => self.exchange_with_stack(pointer),
             0xEB => swap(&mut self.cpu.registers.de, &mut self.cpu.registers.hl),
             // JP (HL)
-            0xE9 => self.pc = *self.pointer(pointer),
+            0xE9 => {
+                let target = *self.pointer(pointer);
+                self.bus.jump(self.pc, target);
+                self.pc = target;
+            }
             // LD SP,HL
             0xF9 => {
                 self.bus.idle(2);
