@@ -32,6 +32,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Hangman(commands::hangman::Args),
     List(commands::list::Args),
     Info(commands::info::Args),
     Convert(commands::convert::Args),
@@ -44,6 +45,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<Outcome> {
         match self.command {
+            Some(Command::Hangman(args)) => commands::hangman::run(&args),
             Some(Command::List(args)) => commands::list::run(&args),
             Some(Command::Info(args)) => commands::info::run(&args),
             Some(Command::Convert(args)) => commands::convert::run(&args),
