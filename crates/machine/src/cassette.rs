@@ -22,6 +22,9 @@ pub(crate) struct Cassette {
     search: Option<Search>,
     /// The last frame whose end has been dealt with.
     frame: u64,
+    /// The program that [`Machine::begin_loading`] was asked for.
+    #[serde(skip)]
+    pub opened: usize,
 }
 
 /// A LOAD that has no program yet.

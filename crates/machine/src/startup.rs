@@ -38,39 +38,42 @@ impl Machine {
     /// To watch the loading, call [`begin_loading`](Self::begin_loading), run frames while
     /// [`is_loading`](Self::is_loading), and then call [`start_program`](Self::start_program).
     pub fn open(&mut self, tape: Tape, start: Start) {
-        self.begin_loading(tape);
+        self.begin_loading(tape, 0);
         while self.is_loading() && !self.reach_line() {}
         self.start_program(start);
     }
 
-    /// Boots and enters `LOAD ""`. Returns once the tape is moving, or has loaded instantly.
-    pub fn begin_loading(&mut self, tape: Tape) {
-        if let Some(program) = tape.programs().first() {
+    /// Boots, winds to a program and enters `LOAD ""`. Returns once the tape is moving, or has
+    /// loaded instantly.
+    pub fn begin_loading(&mut self, tape: Tape, index: usize) {
+        if let Some(program) = tape.programs().get(index) {
             self.fit_for(&program.bytes);
         }
         self.boot();
         self.insert_tape(tape);
+        self.cue_tape(index);
+        self.cassette.opened = index;
         let quote = Keys::shifted(Key::P);
         self.command(&[Key::J.into(), quote, quote]);
         for _ in 0..PATIENCE_FRAMES {
-            if self.deck().is_moving() || !self.is_before_end_of_first() || self.reach_line() {
+            if self.deck().is_moving() || !self.is_before_end_of_opened() || self.reach_line() {
                 break;
             }
         }
     }
 
-    /// Whether the tape's first program is still coming in.
+    /// Whether that program is still coming in.
     pub fn is_loading(&self) -> bool {
-        self.deck().is_moving() && self.is_before_end_of_first()
+        self.deck().is_moving() && self.is_before_end_of_opened()
     }
 
-    fn is_before_end_of_first(&self) -> bool {
-        self.deck().position() < self.deck().tape().span(0).end
+    fn is_before_end_of_opened(&self) -> bool {
+        self.deck().position() < self.deck().tape().span(self.cassette.opened).end
     }
 
-    /// Enters RUN if the tape's first program calls for it, and returns as its first line starts.
+    /// Enters RUN if that program calls for it, and returns as its first line starts.
     pub fn start_program(&mut self, start: Start) {
-        let Some(program) = self.deck().tape().programs().first() else {
+        let Some(program) = self.deck().tape().programs().get(self.cassette.opened) else {
             return;
         };
         let image = Image::new(&program.bytes);

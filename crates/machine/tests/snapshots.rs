@@ -17,7 +17,7 @@ fn loading() -> Machine {
     let program =
         Program::from_p(&listing::tokenise(&format!("#!basic-start=10\n{COUNTER}")).unwrap());
     let mut machine = Machine::new(config, Rom::firmware());
-    machine.begin_loading(Tape::from_programs(vec![program.unwrap()]));
+    machine.begin_loading(Tape::from_programs(vec![program.unwrap()]), 0);
     machine.run_until(machine.now() + 3_000_001);
     assert!(machine.is_loading());
     machine

@@ -95,6 +95,11 @@ impl Keyboard {
         if source.is_some() && self.presses().any(|press| press.source == source) {
             return;
         }
+        if self.typing == Typing::Spelled && matches!(meaning, Meaning::Stroke(Stroke::Char(_))) {
+            // Shift made this character, so a capital A is just A.
+            self.held.retain(|press| !press.is_shift());
+            self.waiting.retain(|press| !press.is_shift());
+        }
         if !self.typist.takes_text() {
             return self.hold(meaning, source);
         }
@@ -114,11 +119,6 @@ impl Keyboard {
         let Some(keys) = self.plain_keys(meaning) else {
             return;
         };
-        if self.typing == Typing::Spelled && matches!(meaning, Meaning::Stroke(Stroke::Char(_))) {
-            // Shift made this character, so a capital A is just A.
-            self.held.retain(|press| !press.is_shift());
-            self.waiting.retain(|press| !press.is_shift());
-        }
         let is_repeating = |press: &&mut Press| press.keys == keys && !press.is_new;
         if source.is_none()
             && self.waiting.is_empty()

@@ -9,6 +9,7 @@ mod keyboard;
 mod pacer;
 mod recording;
 mod settings;
+mod sound;
 mod status;
 mod tape_list;
 mod terminal;
@@ -25,6 +26,7 @@ use crate::{Outcome, files};
 use controller::Controller;
 use keeper::Keeper;
 use settings::{Folders, Settings};
+use sound::Sound;
 use watch::Watch;
 
 #[derive(clap::Args)]
@@ -77,7 +79,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let title = file.and_then(Path::file_name).map(Path::new);
     setup.play(session, title.map(files::shown), |controller| {
         if let Some(tape) = tape {
-            controller.load(tape);
+            controller.load(tape, 0);
         }
         controller.watch = watch;
     })
@@ -141,6 +143,9 @@ impl<'a> Setup<'a> {
         let keeper = Keeper::new(&self.folders.data);
         let mut controller = Controller::new(session, self.machine, &self.settings, keeper);
         controller.quit_on_signals()?;
+        if self.settings.sound {
+            controller.sound = Sound::open();
+        }
         for note in self.notes {
             controller.status.report(note);
         }

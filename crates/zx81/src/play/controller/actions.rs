@@ -1,5 +1,6 @@
 //! What the player's keys do.
 
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -130,15 +131,15 @@ impl Controller {
             Meaning::Stroke(Stroke::ENTER) => {
                 self.replace_machine(self.new_machine())?;
                 self.page = None;
-                self.load(tape);
+                self.load(tape, chosen);
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn new_machine(&self) -> Machine {
-        Machine::new(self.machine().config(), self.machine().rom().clone())
+    pub(super) fn new_machine(&self) -> Machine {
+        Machine::new(self.config, self.machine().rom().clone())
     }
 
     fn reset(&mut self) -> Result<()> {
@@ -173,14 +174,15 @@ impl Controller {
         }
     }
 
-    fn reload(&mut self, path: &std::path::Path) -> Result<()> {
+    fn reload(&mut self, path: &Path) -> Result<()> {
         let opened = files::open(path)?;
         let (session, tape) = Session::power_on(&self.options, Some(path), Some(opened))?;
         self.set_aside()?;
+        self.config = session.machine.config();
         self.session = session;
         self.is_loading = false;
         match tape {
-            Some(tape) => self.load(tape),
+            Some(tape) => self.load(tape, 0),
             None => self.begin_afresh(),
         }
         self.status.clear();

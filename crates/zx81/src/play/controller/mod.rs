@@ -11,13 +11,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use signal_hook::consts::signal;
 use zx81_basic::charset::CURSOR;
-use zx81_machine::{CLOCK_HZ, Image, Machine, Tape, View};
+use zx81_machine::{CLOCK_HZ, Config, Image, Machine, Tape, View};
 
 use super::history::History;
 use super::keeper::Keeper;
 use super::keyboard::{Keyboard, Typing};
 use super::recording::Recording;
 use super::settings::Settings;
+use super::sound::Sound;
 use super::status::Status;
 use super::tape_list::{self, TapeList};
 use super::watch::Watch;
@@ -48,6 +49,8 @@ enum Page {
 pub struct Controller {
     session: Session,
     options: MachineOptions,
+    /// The machine as it was switched on, before any program had add-ons plugged in for it.
+    config: Config,
     view: View,
     keyboard: Keyboard,
     history: History,
@@ -55,6 +58,7 @@ pub struct Controller {
     recording: Option<Recording>,
     page: Option<Page>,
     pub status: Status,
+    pub sound: Sound,
     pub watch: Option<Watch>,
     /// Set by a hot key or a signal.
     quit: Arc<AtomicBool>,
@@ -77,6 +81,7 @@ impl Controller {
         keeper: Keeper,
     ) -> Self {
         let mut controller = Self {
+            config: session.machine.config(),
             session,
             options,
             view: settings.view(),
@@ -86,6 +91,7 @@ impl Controller {
             recording: None,
             page: None,
             status: Status::default(),
+            sound: Sound::Off,
             watch: None,
             quit: Arc::default(),
             is_loading: false,
@@ -157,9 +163,9 @@ impl Controller {
         modes.into_iter().flatten().collect()
     }
 
-    /// Loads a tape's first program into a machine that has just been switched on.
-    pub fn load(&mut self, tape: Tape) {
-        self.session.machine.begin_loading(tape);
+    /// Loads a program of a tape into a machine that has just been switched on.
+    pub fn load(&mut self, tape: Tape, index: usize) {
+        self.session.machine.begin_loading(tape, index);
         self.is_loading = true;
         self.follow_loading();
         self.begin_afresh();
@@ -187,13 +193,19 @@ impl Controller {
         self.ticks += 1;
         let standard = self.machine().config().model.standard();
         let mut time = duration(standard.frame_length());
+        let mut samples = None;
         if self.is_rewinding() {
             self.rewind(time);
         } else if !self.is_paused {
-            time = self.run().unwrap_or(time);
+            if let Some(length) = self.run() {
+                (time, samples) = (length, Some(self.session.machine.take_samples()));
+            }
             if !self.is_loading {
                 self.history.record(&self.session.machine, time);
             }
+        }
+        if let Some(note) = self.sound.play(samples, time) {
+            self.status.report(note);
         }
         if !self.is_paused {
             self.record(time);
@@ -209,13 +221,15 @@ impl Controller {
         time
     }
 
-    /// Runs a frame and returns its length, or in a hurry runs as many as there is time for.
+    /// Runs a frame and returns its length, or in a hurry silently runs as many as there is time for.
     fn run(&mut self) -> Option<Duration> {
         let (start, started) = (self.machine().now(), Instant::now());
+        self.sound.listen(&mut self.session.machine);
         self.run_frame();
         if !self.is_in_a_hurry() {
             return Some(duration(self.machine().now() - start));
         }
+        self.session.machine.set_sample_rate(None);
         while self.is_in_a_hurry() && started.elapsed() < HURRY_TIME {
             self.run_frame();
         }

@@ -1,1 +1,282 @@
+//! The controller as a player would use it, on the built-in firmware.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use zx81_basic::listing;
+use zx81_machine::{Key, Program, Stroke};
+
+use super::*;
+use crate::files::{self, Opened};
+use crate::play::hot_keys::Action;
+use crate::play::keeper;
+use crate::play::keyboard::Meaning;
+
+const POLLER: &str = "10 IF INKEY$=\"\" THEN GOTO 10\n20 GOTO 10\n";
+
+struct Player {
+    controller: Controller,
+    folder: TempDir,
+}
+
+impl Player {
+    fn new() -> Self {
+        Self::with(MachineOptions::default(), &[])
+    }
+
+    /// With a tape of these listings in the deck, and the first loading.
+    fn with(mut options: MachineOptions, listings: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        options.save_dir = Some(folder.path().join("saves"));
+        let session = Session::open(&options, None).unwrap();
+        let keeper = Keeper::new(&folder.path().join("data"));
+        let mut controller = Controller::new(session, options, &Settings::default(), keeper);
+        if !listings.is_empty() {
+            let program = |text: &&str| Program::from_p(&listing::tokenise(text).unwrap()).unwrap();
+            let tape = Tape::from_programs(listings.iter().map(program).collect());
+            controller.session.machine = controller.new_machine();
+            controller.load(tape, 0);
+        }
+        Self { controller, folder }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn wait(&mut self, frames: u32) {
+        for _ in 0..frames {
+            self.controller.tick();
+        }
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        let is_shown = (0..3000).any(|_| {
+            self.controller.tick();
+            self.screen().contains(text)
+        });
+        assert!(is_shown, "no {text:?} in\n{}", self.screen());
+    }
+
+    fn press(&mut self, stroke: Stroke) {
+        self.controller.press(Meaning::Stroke(stroke), None);
+    }
+
+    fn enter(&mut self, line: &str) {
+        line.chars().for_each(|c| self.press(Stroke::Char(c)));
+        self.press(Stroke::ENTER);
+        while !self.controller.keyboard.typist.is_idle() {
+            self.controller.tick();
+        }
+        self.wait(60);
+    }
+
+    fn screen(&self) -> String {
+        self.controller.machine().screen_text()
+    }
+
+    fn notes(&self) -> String {
+        let notes = self.controller.status.notes();
+        notes.into_iter().map(|note| note.text + "\n").collect()
+    }
+
+    fn listing(&self) -> String {
+        listing::list(self.controller.machine().saved_memory())
+    }
+
+    /// The listing that `--resume` would open.
+    fn resumed(&self) -> String {
+        listing_in(&keeper::newest(&self.path("data")).unwrap())
+    }
+}
+
+fn listing_in(snapshot: &Path) -> String {
+    let Opened::Snapshot(bytes) = files::open(snapshot).unwrap() else {
+        panic!("not a snapshot");
+    };
+    listing::list(Machine::from_snapshot(&bytes).unwrap().saved_memory())
+}
+
+#[test]
+fn a_key_is_down_in_the_very_next_frame() {
+    for listings in [&[POLLER][..], &[]] {
+        let mut player = Player::with(MachineOptions::default(), listings);
+        player.wait(20);
+        player.press(Stroke::Char('7'));
+        let before = player.controller.machine().frames();
+        player.controller.run_frame();
+        let machine = player.controller.machine();
+        assert_eq!(machine.frames(), before + 1);
+        assert_eq!(machine.keys(), Key::Digit7.into());
+    }
+}
+
+#[test]
+fn a_tick_lasts_as_long_as_the_machines_frame() {
+    let mut player = Player::new();
+    let (first, time): (u64, Duration) = (
+        player.controller.machine().frames(),
+        (0..500).map(|_| player.controller.tick()).sum(),
+    );
+    assert_eq!(player.controller.machine().frames(), first + 500);
+    assert!(
+        (500.0 / time.as_secs_f64() - 50.65).abs() < 0.01,
+        "{time:?}"
+    );
+}
+
+#[test]
+fn one_key_is_one_keyword_on_the_authentic_keyboard() {
+    let mut player = Player::new();
+    player.controller.act(Action::SwitchTyping);
+    player.enter("10g50");
+    player.controller.act(Action::SwitchTyping);
+    player.enter("20 goto 60");
+    assert_eq!(player.listing().replace(' ', ""), "10GOTO50\n20GOTO60\n");
+}
+
+#[test]
+fn reset_and_then_closing_keep_an_unsaved_program() {
+    let mut player = Player::with(MachineOptions::default(), &["1 REM GAME"]);
+    player.wait(60);
+    player.enter("2 rem mine");
+    player.controller.act(Action::Reset);
+    assert_eq!(player.listing(), "");
+    assert!(player.notes().contains("--resume"));
+    player.enter("load \"\"");
+    assert!(player.listing().contains("GAME"));
+    player.controller.close().unwrap();
+    assert!(player.resumed().contains("MINE"));
+}
+
+#[test]
+fn quick_load_comes_back_and_keeps_what_it_replaces() {
+    let mut player = Player::new();
+    player.controller.act(Action::QuickLoad);
+    assert!(player.notes().contains("no quick save"));
+    player.enter("1 rem first");
+    player.controller.act(Action::QuickSave);
+    player.enter("2 rem second");
+    player.controller.act(Action::QuickLoad);
+    assert!(player.listing().contains("FIRST") && !player.listing().contains("SECOND"));
+    player.controller.close().unwrap();
+    assert!(player.resumed().contains("SECOND"));
+}
+
+#[test]
+fn a_program_outlives_a_kill_and_new() {
+    let mut player = Player::new();
+    player.enter("1 rem a long piece of work");
+    player.wait(100);
+    let kept = keeper::newest(&player.path("data")).unwrap();
+    player.enter("new");
+    player.enter("5 stop");
+    player.wait(100);
+    assert!(listing_in(&kept).contains("WORK") && player.resumed().contains("STOP"));
+}
+
+#[test]
+fn a_saved_program_is_not_called_unsaved() {
+    let mut player = Player::new();
+    player.enter("1 rem safe");
+    player.wait(100);
+    player.enter("save \"a\"");
+    player.controller.close().unwrap();
+    assert!(player.notes().contains("saved \"A\"") && !player.notes().contains("unsaved"));
+    assert_eq!(fs::read_dir(player.path("data/resume")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_program_that_cannot_be_kept_stays_in_the_machine() {
+    let mut player = Player::new();
+    for blocked in ["data", "saves"] {
+        fs::write(player.path(blocked), "not a folder").unwrap();
+    }
+    player.enter("1 rem mine");
+    player.controller.act(Action::Reset);
+    assert!(player.listing().contains("MINE") && player.notes().contains("not saved"));
+    fs::remove_file(player.path("saves")).unwrap();
+    player.controller.act(Action::Reset);
+    assert_eq!(player.listing(), "");
+    assert!(listing_in(&player.path("saves/unsaved.snapshot")).contains("MINE"));
+}
+
+#[test]
+fn rewinding_undoes_a_reset() {
+    let mut player = Player::new();
+    player.enter("1 rem mine");
+    player.controller.act(Action::Reset);
+    player.wait(10);
+    player.controller.act(Action::Rewind);
+    player.wait(30);
+    assert!(player.listing().contains("MINE"));
+}
+
+#[test]
+fn pausing_stops_time() {
+    let mut player = Player::new();
+    player.controller.act(Action::Pause);
+    let now = player.controller.machine().now();
+    player.wait(10);
+    assert_eq!(player.controller.machine().now(), now);
+    assert_eq!(player.controller.modes(), ["PAUSED"]);
+}
+
+#[test]
+fn the_deck_runs_the_chosen_program_or_winds_to_it() {
+    let listings = ["1 PRINT \"ONE\"", "1 PRINT \"TWO\"", "1 PRINT \"THREE\""];
+    let mut player = Player::with(MachineOptions::default(), &listings);
+    player.wait_for("ONE");
+    player.controller.act(Action::TapeDeck);
+    player.controller.press(Meaning::Down, None);
+    player.press(Stroke::ENTER);
+    player.wait_for("THREE");
+    player.controller.act(Action::TapeDeck);
+    player.controller.press(Meaning::Up, None);
+    player.press(Stroke::Char(' '));
+    player.wait(60);
+    player.enter("load \"\"");
+    assert!(player.listing().contains("TWO"));
+}
+
+#[test]
+fn real_time_loading_is_seen_and_would_be_heard() {
+    let options = MachineOptions {
+        real_time_tape: true,
+        ..MachineOptions::default()
+    };
+    let mut player = Player::with(options, &["1 PRINT \"LOADED\""]);
+    player.controller.sound = Sound::Lacking("no speaker".into());
+    player.wait(100);
+    assert!(player.controller.modes()[0].starts_with("TAPE"));
+    assert!(player.notes().contains("no speaker"));
+    player.wait_for("LOADED");
+}
+
+#[test]
+fn a_watched_file_is_run_again_and_survives_a_mistake() {
+    let mut player = Player::new();
+    let path = player.path("game.bas");
+    player.controller.watch = Some(Watch::new(&path));
+    fs::write(&path, "10 PRINT \"OLD\"").unwrap();
+    player.wait_for("OLD");
+    fs::write(&path, "10 PRNT").unwrap();
+    player.wait(20);
+    assert!(player.notes().contains("game.bas:1:") && player.screen().contains("OLD"));
+    fs::write(&path, "10 PRINT \"NEWER\"").unwrap();
+    player.wait_for("NEWER");
+}
+
+#[test]
+fn screenshots_and_an_unfinished_recording_reach_the_save_folder() {
+    let mut player = Player::new();
+    for action in [Action::Screenshot, Action::Screenshot, Action::Record] {
+        player.controller.act(action);
+    }
+    player.wait(5);
+    player.controller.close().unwrap();
+    let starts = |name, magic| fs::read(player.path(name)).unwrap().starts_with(magic);
+    assert!(starts("saves/screenshot_2.png", b"\x89PNG".as_slice()));
+    assert!(starts("saves/recording.gif", b"GIF89a"));
+}

@@ -1,0 +1,73 @@
+//! The host's sound device.
+
+mod queue;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rodio::{ChannelCount, DeviceSinkBuilder, MixerDeviceSink, SampleRate, Source};
+
+use queue::{Reader, Writer};
+
+pub struct Speaker {
+    writer: Writer,
+    /// Plays for as long as it is kept.
+    _sink: MixerDeviceSink,
+}
+
+impl Speaker {
+    pub fn open() -> Result<Self> {
+        let mut sink = DeviceSinkBuilder::from_default_device()
+            // rodio would print each hiccup of the device over the terminal's picture.
+            .map(|builder| builder.with_error_callback(|_| {}))
+            .and_then(|builder| builder.open_sink_or_fallback())
+            .context("there is no sound device")?;
+        sink.log_on_drop(false);
+        let rate = sink.config().sample_rate();
+        let (writer, reader) = queue::new(rate.get());
+        sink.mixer().add(Stream { reader, rate });
+        Ok(Self {
+            writer,
+            _sink: sink,
+        })
+    }
+
+    pub fn wanted_rate(&self) -> u32 {
+        self.writer.wanted_rate()
+    }
+
+    pub fn play(&mut self, samples: Option<Vec<f32>>, time: Duration) {
+        self.writer.write(samples, time);
+    }
+}
+
+struct Stream {
+    reader: Reader,
+    rate: SampleRate,
+}
+
+impl Iterator for Stream {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        Some(self.reader.read())
+    }
+}
+
+impl Source for Stream {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        ChannelCount::MIN
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        self.rate
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
