@@ -2,7 +2,7 @@
 
 use super::edit_line::EditLine;
 use super::{Mishap, presses};
-use crate::charset::{self, GREATER, LESS, POUND, SPACE, STAR};
+use crate::charset::{self, GREATER, INVERSE, INVERSE_MARK, LESS, POUND, SPACE, STAR};
 use crate::image::Image;
 use crate::keyboard::{Key, Keys};
 use crate::listing::Cause;
@@ -102,6 +102,16 @@ impl Draft {
     }
 
     fn append_character(&mut self, character: char) -> Result<(), Mishap> {
+        if let Some(last) = self
+            .symbols
+            .last_mut()
+            .filter(|_| character == INVERSE_MARK)
+        {
+            if charset::is_character(last.code) {
+                (last.code, last.escaped) = (last.code | INVERSE, true);
+            }
+            return Ok(());
+        }
         self.unfinished.push(character);
         let read = notation::read(&self.unfinished, 0);
         if read == Err(Cause::UnfinishedEscape) {
