@@ -117,11 +117,14 @@ number_argument:
 		jr end_statement
 required_number:
 		call scan_integer
-; Report C unless the line ends here. Keeps BC and DE.
-end_statement:	rst 18h
+; When checking, gives report C unless the line ends here, and returns from the
+; caller as well. When running, anything may follow: programs hide notes there.
+end_statement:	bit RUNNING,(iy+oFLAGS)
+		ret nz
+		rst 18h
 		cp NEWLINE
 not_expected:	jp nz,report_syntax
-; When only checking, returns from the caller as well. Keeps A, BC, DE.
+; When only checking, returns from the caller as well. Changes only flags if not.
 when_running:	bit RUNNING,(iy+oFLAGS)
 		ret nz
 		pop hl

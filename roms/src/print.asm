@@ -22,6 +22,7 @@ separated:	rst 20h
 		jr nz,next_print_item
 		ret
 end_print:	call end_statement
+		ld a,NEWLINE
 		rst 10h
 		ret
 
@@ -88,5 +89,10 @@ print_comma:	call when_running
 		bit TO_PRINTER,(iy+oFLAGS)
 		jr nz,tab_to
 		ld (iy+oS_POSN),e
+		ld hl,(DF_CC)
+		ld a,NEWLINE
+		cpir			; BC, a position, is longer than any row
+		dec hl
+		ld (DF_CC),hl
 		set SPACED,(iy+oFLAGS)
 		ret

@@ -27,11 +27,11 @@ put_on_screen:	ld hl,(S_POSN)
 		ld a,NEWLINE
 		cp d
 		jr z,put_newline
-		dec l
-		jr z,wrap_row
+		ld b,h
+		ld c,l
 		ld hl,(DF_CC)
 		cp (hl)
-		jr z,grow_row
+		jr z,at_row_end
 		ld (hl),d
 		inc hl
 cell_put:	ld (DF_CC),hl
@@ -40,11 +40,12 @@ char_put:	pop af
 		pop hl
 		exx
 		ret
-grow_row:	ld a,d
+at_row_end:	dec c
+		jr z,wrap_row
+		ld a,d
 		call insert_byte
 		jr cell_put
-wrap_row:	ld b,h			; a full row wraps only when more follows
-		call locate_row
+wrap_row:	call locate_row		; a full row wraps only when more follows
 		jr put_on_screen
 put_newline:	ld b,h
 		call start_row

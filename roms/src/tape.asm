@@ -163,6 +163,7 @@ abandon_load:	jp do_new
 load_broken:	pop af
 		and a
 		jr z,abandon_load
+		call test_break		; so that the editor does not take the key
 		REPORT 13
 
 time_burst:	ld e,0

@@ -1,0 +1,63 @@
+//! The firmware, against what the Sinclair ROM was seen to do.
+//!
+//! With `ZX81_RECORD_ROM` set to a ROM file, these run on that ROM instead, and the transcripts
+//! are rewritten from what it does.
+
+mod conformance;
+mod entry_points;
+mod limits;
+mod pace;
+mod transcripts;
+
+use std::path::PathBuf;
+
+use zx81_basic::listing::tokenise;
+use zx81_machine::{Config, Machine, Program, Rom, Start, Tape, Typist};
+
+/// More than the slowest program here takes.
+const PATIENCE_FRAMES: u64 = 20_000;
+
+fn recording_rom() -> Option<Rom> {
+    let image = std::fs::read(std::env::var_os("ZX81_RECORD_ROM")?).expect("the ROM is readable");
+    Some(Rom::from_image(&image).expect("the ROM is 8K"))
+}
+
+fn power_on(config: Config) -> Machine {
+    Machine::new(config, recording_rom().unwrap_or_default())
+}
+
+fn booted(config: Config) -> Machine {
+    let mut machine = power_on(config);
+    machine.boot();
+    machine
+}
+
+fn open(config: Config, image: &[u8]) -> Machine {
+    let program = Program::from_p(image).expect("a whole program");
+    let mut machine = power_on(config);
+    machine.open(Tape::from_programs(vec![program]), Start::Run);
+    machine
+}
+
+fn start(listing: &str) -> Machine {
+    open(Config::default(), &tokenise(listing).expect(listing))
+}
+
+/// Types a line and ENTER, and returns as the ROM takes that key.
+fn enter(machine: &mut Machine, text: &str) {
+    let mut typist = Typist::default();
+    typist.paste(&format!("{text}\n"));
+    assert!(typist.finish(machine, PATIENCE_FRAMES), "typing {text}");
+}
+
+/// The screen once the editor wants a key.
+fn settle(machine: &mut Machine) -> String {
+    let is_ready = machine.run_until_ready(PATIENCE_FRAMES);
+    let screen = machine.screen_text();
+    assert!(is_ready, "still running:\n{screen}");
+    screen
+}
+
+fn test_data(folder: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set")).join(folder)
+}
