@@ -45,6 +45,7 @@ mod typing;
 mod video;
 
 pub use config::{Automatic, Config, Fitted, Model, Ram};
+pub use debug::Executed;
 pub use deck::Deck;
 pub use event::Event;
 pub use machine::Machine;
@@ -57,4 +58,4 @@ pub use zx81_basic::keyboard::{Key, Keys};
 pub use zx81_basic::spelled::{Mishap, Stroke};
 pub use zx81_tape::{Program, Tape};
 pub use zx81_ula::{CLOCK_HZ, Frame, Image, PALETTE, Standard, View};
-pub use zx81_z80::{Cpu, Registers};
+pub use zx81_z80::{Cpu, Registers, disassemble};

@@ -39,6 +39,7 @@ enum Command {
     Rescue(commands::rescue::Args),
     Run(commands::run::Args),
     Test(commands::test::Args),
+    Debug(commands::debug::Args),
     Completions(commands::completions::Args),
 }
 
@@ -51,6 +52,7 @@ impl Cli {
             Some(Command::Convert(args)) => commands::convert::run(&args),
             Some(Command::Rescue(args)) => commands::rescue::run(&args),
             Some(Command::Run(args)) => commands::run::run(&args),
+            Some(Command::Debug(args)) => commands::debug::run(&args),
             Some(Command::Test(args)) => commands::test::run(&args),
             Some(Command::Completions(args)) => commands::completions::run(&args),
             None => crate::play::run(&self.play),

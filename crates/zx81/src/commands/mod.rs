@@ -3,6 +3,7 @@
 mod choice;
 pub mod completions;
 pub mod convert;
+pub mod debug;
 pub mod hangman;
 pub mod info;
 pub mod list;

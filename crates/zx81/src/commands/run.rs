@@ -61,19 +61,22 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let script = args.steps.script()?;
     let mut console = Console::Streams;
     let mut runner = Runner::start(args.steps.setup(), &script, &mut console)?;
-    if script.steps().next().is_some() {
-        let played = runner.play(&script);
-        runner.switch_off()?;
-        return outcome(played);
-    }
+    let result = match script.steps().next() {
+        Some(_) => runner.play(&script),
+        None => show_last_screen(&mut runner),
+    };
+    let succeeded = outcome(result.and(runner.switch_off()))? == Outcome::Success;
+    Ok(Outcome::success_if(succeeded && !runner.has_bad_tape))
+}
+
+fn show_last_screen(runner: &mut Runner) -> Result<()> {
     let waited = runner.perform(&Step::WaitReady);
-    runner.switch_off()?;
     runner.perform(&Step::Screen(None))?;
     // The screen has been printed, so the message need not show it again.
-    outcome(waited.map_err(|error| match error.downcast::<Failure>() {
+    waited.map_err(|error| match error.downcast::<Failure>() {
         Ok(Failure(message)) => Failure(message.lines().take(1).collect()).into(),
         Err(error) => error,
-    }))
+    })
 }
 
 /// Reports a failed expectation or wait, which unlike other errors is an outcome.

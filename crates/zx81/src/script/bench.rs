@@ -1,6 +1,6 @@
 //! A session with a script's fingers on its keyboard.
 
-use zx81_machine::{Keys, Machine, TAP_FRAMES, Typist};
+use zx81_machine::{Executed, Keys, Machine, TAP_FRAMES, Typist};
 
 use crate::session::Session;
 
@@ -9,6 +9,7 @@ use crate::session::Session;
 pub enum Grain {
     Frame,
     Line,
+    Instruction,
 }
 
 /// What ended one slice of a run.
@@ -17,6 +18,18 @@ pub struct Tick {
     pub ended_frame: bool,
     /// The BASIC line that has just started.
     pub line: Option<u16>,
+    /// Present at the finest grain only.
+    pub executed: Option<Executed>,
+    pub t_states: u64,
+    /// The machine has asked its owner for something.
+    pub had_events: bool,
+}
+
+impl Tick {
+    /// Whether BASIC is known to be doing nothing but wait for the user.
+    pub fn is_idle(&self, machine: &Machine) -> bool {
+        self.ended_frame && machine.wants_key()
+    }
 }
 
 /// Key presses that are under way. They go on as frames pass, whichever step is running them.
@@ -28,7 +41,7 @@ pub struct Fingers {
     /// The frame by which the ROM has seen the last `press` end, and so would notice another.
     pub clear_frame: u64,
     /// The frame by which the ROM has seen the last key that went down.
-    pub seen_frame: u64,
+    seen_frame: u64,
 }
 
 pub struct Bench {
@@ -49,13 +62,30 @@ impl Bench {
     /// Runs to the next thing that `grain` asks to see, or to `limit`. Events are left waiting.
     pub fn advance(&mut self, limit: u64, grain: Grain) -> Tick {
         let machine = &mut self.session.machine;
-        let frame = machine.frames();
-        let line = machine.run_slice(limit, grain == Grain::Line);
-        let ended_frame = machine.frames() != frame;
-        if ended_frame {
+        let (frame, began) = (machine.frames(), machine.now());
+        let executed = (grain == Grain::Instruction).then(|| machine.step_traced());
+        let line = match &executed {
+            Some(executed) => executed.line,
+            None => machine.run_slice(limit, grain == Grain::Line),
+        };
+        let tick = Tick {
+            ended_frame: machine.frames() != frame,
+            line,
+            executed,
+            t_states: machine.now() - began,
+            had_events: machine.has_events(),
+        };
+        if tick.ended_frame {
             self.move_fingers();
         }
-        Tick { ended_frame, line }
+        tick
+    }
+
+    /// Whether the editor or INPUT wants a key, and has dealt with all that it has been given.
+    pub fn is_ready(&self) -> bool {
+        self.machine().is_ready()
+            && self.machine().frames() >= self.fingers.seen_frame
+            && self.fingers.typist.is_idle()
     }
 
     fn move_fingers(&mut self) {

@@ -1,10 +1,10 @@
 //! The steps that let emulated time pass.
 
 use anyhow::Result;
-use zx81_basic::sysvars::PPC;
 use zx81_machine::{CLOCK_HZ, Keys, Machine, Typist};
 
 use super::bench::{Bench, Grain, Tick};
+use super::debug::current_line;
 use super::words::shown;
 use super::{Failure, Runner, screen};
 
@@ -18,6 +18,8 @@ const LOCKING_FRAMES: u32 = 10;
 pub enum End {
     Done,
     TimeUp,
+    /// By a breakpoint, a watchpoint or the user, and the place has been shown.
+    Stopped,
 }
 
 impl Runner<'_> {
@@ -29,9 +31,15 @@ impl Runner<'_> {
         mut is_done: impl FnMut(&Bench, &Tick) -> bool,
     ) -> Result<End> {
         let limit = self.machine().now().saturating_add(duration);
+        let grain = grain.max(self.begin_watching());
         while self.machine().now() < limit {
             let tick = self.bench.advance(limit, grain);
-            self.serve_session()?;
+            if tick.had_events || tick.ended_frame {
+                self.serve_session()?;
+            }
+            if self.watch(&tick)? {
+                return Ok(End::Stopped);
+            }
             if is_done(&self.bench, &tick) {
                 return Ok(End::Done);
             }
@@ -53,10 +61,10 @@ impl Runner<'_> {
 
     fn timed_out(&self, hint: &str) -> anyhow::Error {
         let machine = self.machine();
-        let doing = match machine.peek_word(PPC) {
+        let doing = match current_line(machine) {
             _ if machine.wants_key() => "the ZX81 is waiting for a key".into(),
-            line @ ..=zx81_basic::image::LAST_LINE_NUMBER => format!("BASIC is in line {line}"),
-            _ => "the ZX81 is busy".into(),
+            Some(line) => format!("BASIC is in line {line}"),
+            None => "the ZX81 is busy".into(),
         };
         let seconds = self.timeout as f64 / CLOCK_HZ as f64;
         let screen = screen::framed(&machine.screen_text());
@@ -80,17 +88,18 @@ impl Runner<'_> {
 
     pub(super) fn press(&mut self, keys: Keys, frames: u32) -> Result<End> {
         // The ROM would take two presses with no gap between them for one.
-        self.run_to_frame(self.bench.fingers.clear_frame)?;
+        if self.run_to_frame(self.bench.fingers.clear_frame)? == End::Stopped {
+            return Ok(End::Stopped);
+        }
         self.bench.press(keys, frames);
         self.run_frames(frames)
     }
 
     pub(super) fn type_text(&mut self, text: &str) -> Result<End> {
         self.bench.release_all();
-        if !self.machine().is_ready() {
-            self.wait(Grain::Frame, |bench, tick| {
-                tick.ended_frame && bench.machine().is_ready()
-            })?;
+        let is_ready = |bench: &Bench, tick: &Tick| tick.ended_frame && bench.machine().is_ready();
+        if !self.machine().is_ready() && self.wait(Grain::Frame, is_ready)? == End::Stopped {
+            return Ok(End::Stopped);
         }
         self.bench.fingers.typist.paste(text);
         let allowed = self.timeout + TIME_PER_CHARACTER * text.len() as u64;
@@ -109,16 +118,17 @@ impl Runner<'_> {
 
     /// Ends after a whole frame of waiting, so that the picture shows what the screen holds.
     pub(super) fn wait_ready(&mut self) -> Result<End> {
-        let is_ready = |bench: &Bench| {
-            bench.machine().is_ready() && bench.machine().frames() >= bench.fingers.seen_frame
-        };
-        let mut ready_frames = u32::from(is_ready(&self.bench));
+        let mut ready_frames = u32::from(self.bench.is_ready());
         let mut had_picture = self.machine().has_picture();
         self.wait(Grain::Frame, |bench, tick| {
             if !tick.ended_frame {
                 return false;
             }
-            ready_frames = if is_ready(bench) { ready_frames + 1 } else { 0 };
+            ready_frames = if bench.is_ready() {
+                ready_frames + 1
+            } else {
+                0
+            };
             let is_steady = std::mem::replace(&mut had_picture, bench.machine().has_picture());
             ready_frames > if is_steady { 1 } else { LOCKING_FRAMES }
         })

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-use zx81_basic::sysvars::VARS;
-use zx81_basic::variables;
 
+use super::debug::{current_line, registers};
 use super::runner::decimal;
 use super::step::Expectation;
 use super::words::shown;
-use super::{Failure, Runner, screen};
+use super::{Failure, Runner, screen, variables};
 use crate::files;
 use crate::picture::Picture;
 
@@ -70,11 +69,28 @@ impl Runner<'_> {
                 found if found == *bytes => Ok(()),
                 found => compare(&decimal(bytes), decimal(&found)),
             },
-            Expectation::Value(name, value) => match self.variable(name) {
-                Ok(found) if is_same_value(&found, value) => Ok(()),
+            Expectation::Value(name, value) => match variables::value(self.machine(), name) {
+                Ok(found) if variables::compare(&found, value).is_eq() => Ok(()),
                 Ok(found) => compare(value, found),
                 Err(error) => Err(Failure(shown(&error.to_string())).into()),
             },
+            &Expectation::Line(line) => match current_line(self.machine()) {
+                Some(found) if found == line => Ok(()),
+                found => compare(
+                    &format!("line {line}"),
+                    found.map_or("none".into(), |n| n.to_string()),
+                ),
+            },
+            Expectation::Register(name, value) => {
+                let found = registers::get(self.machine().cpu(), name);
+                match (
+                    self.resolve(value)?,
+                    found.with_context(|| registers::unknown(name))?,
+                ) {
+                    (value, found) if value == found => Ok(()),
+                    (value, found) => compare(&format!("0x{value:X}"), format!("0x{found:X}")),
+                }
+            }
             &Expectation::Frames(least, most) => match self.elapsed().0 {
                 frames if (least..=most).contains(&frames) => Ok(()),
                 frames if least == most => compare(&format!("{least} frames"), frames.to_string()),
@@ -87,11 +103,6 @@ impl Runner<'_> {
     pub(super) fn failure(&self, message: String) -> anyhow::Error {
         let screen = screen::framed(&self.machine().screen_text());
         Failure(format!("{message}\n{screen}")).into()
-    }
-
-    fn variable(&self, name: &str) -> Result<String, variables::LookupError> {
-        let machine = self.machine();
-        variables::find(&machine.memory()[machine.peek_word(VARS).into()..], name)
     }
 
     /// Lets the outcome of comparing with a golden stand, unless goldens are being recorded.
@@ -152,11 +163,6 @@ impl Runner<'_> {
 /// Where the `actual` or `diff` picture of a failed test or golden goes.
 pub fn evidence(subject: &Path, kind: &str) -> PathBuf {
     subject.with_extension(format!("{kind}.png"))
-}
-
-fn is_same_value(found: &str, expected: &str) -> bool {
-    let as_numbers = (found.parse::<f64>(), expected.parse::<f64>());
-    found == expected || matches!(as_numbers, (Ok(found), Ok(expected)) if found == expected)
 }
 
 fn read_golden<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {

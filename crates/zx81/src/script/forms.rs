@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use zx81_machine::{TAP_FRAMES, View};
 
 use super::step::{Expectation, Step};
+use super::variables;
 use super::words::{Words, shown};
 
 /// How alike a mistyped name must be to a real one for that to be suggested, from 0 to 1.
@@ -78,7 +79,11 @@ pub const STEPS: &[Form] = &[
     form("expect peek ADDRESS BYTE...", "Fail unless memory holds these bytes",
         |w| Ok(Step::Expect(Expectation::Peek(w.address()?, w.bytes()?)))),
     form("expect value VARIABLE VALUE", "Fail unless a BASIC variable has this value",
-        |w| Ok(Step::Expect(Expectation::Value(w.word()?.into(), w.text()?.trim().into())))),
+        |w| Ok(Step::Expect(Expectation::Value(variables::name(w.word()?)?, w.text()?.trim().into())))),
+    form("expect line N", "Fail unless BASIC is in line N, or stopped there",
+        |w| w.line_number().map(Expectation::Line).map(Step::Expect)),
+    form("expect register REGISTER VALUE", "Fail unless a Z80 register has this value",
+        |w| Ok(Step::Expect(Expectation::Register(w.word()?.into(), w.address()?)))),
     form("expect frames N [MOST]", "Fail unless N frames, or from N to MOST, have passed",
         frame_range),
     form("peek ADDRESS [COUNT]", "Print bytes of memory in decimal",
@@ -119,12 +124,12 @@ fn frame_range(words: &mut Words) -> Result<Step> {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Form> {
-    STEPS.iter()
+    STEPS.iter().chain(super::debug::FORMS)
 }
 
 /// A line of help for each form.
 pub fn help<'a>(forms: impl IntoIterator<Item = &'a Form>) -> String {
-    let line = |form: &Form| format!("  {:<29}{}\n", form.usage, form.help);
+    let line = |form: &Form| format!("  {:<31}{}\n", form.usage, form.help);
     forms.into_iter().map(line).collect()
 }
 

@@ -5,6 +5,7 @@
 
 mod bench;
 mod console;
+mod debug;
 mod drive;
 mod expect;
 pub mod forms;
@@ -12,6 +13,9 @@ mod record;
 mod runner;
 mod screen;
 mod step;
+#[cfg(test)]
+mod tests;
+mod variables;
 mod words;
 
 use std::fmt;
@@ -21,6 +25,7 @@ use anyhow::{Context, Result};
 
 use crate::files;
 pub use console::Console;
+pub use debug::FORMS as DEBUGGER_FORMS;
 pub use expect::{Goldens, evidence};
 pub use runner::{Runner, Setup};
 pub use step::Step;

@@ -1,12 +1,14 @@
 //! Carries out steps on a machine.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use zx81_basic::charset::plain_text;
 use zx81_machine::{CLOCK_HZ, Machine, View};
 
 use super::bench::{Bench, Grain};
+use super::debug::{Command, Debugger, Symbols};
 use super::record::Recordings;
 use super::step::{Address, Step};
 use super::{Console, Goldens, Line, Script};
@@ -27,11 +29,14 @@ pub struct Setup<'a> {
     pub update: Option<&'a Goldens>,
     /// The test being run, after which the pictures of a failure are named.
     pub test: Option<&'a Path>,
+    /// Present at a prompt, whose user sets it to stop a run.
+    pub interrupt: Option<&'a AtomicBool>,
 }
 
 pub struct Runner<'a> {
     pub(super) setup: Setup<'a>,
     pub(super) bench: Bench,
+    pub(super) debugger: Debugger,
     pub(super) console: &'a mut Console,
     /// In T-states.
     pub(super) timeout: u64,
@@ -42,6 +47,8 @@ pub struct Runner<'a> {
     pub(super) inputs: Vec<PathBuf>,
     /// The goldens that have been written.
     pub recorded: Vec<PathBuf>,
+    /// Some tape that was opened is doubtful or damaged.
+    pub has_bad_tape: bool,
     pub(super) recordings: Recordings,
 }
 
@@ -49,31 +56,46 @@ impl<'a> Runner<'a> {
     /// Powers on, ready to [play](Self::play) the script.
     pub fn start(setup: Setup<'a>, script: &Script, console: &'a mut Console) -> Result<Self> {
         let mut inputs = script.sources.clone();
-        let session = match script.opening(&setup) {
+        let opening = script.opening(&setup);
+        let session = match opening {
             Some((line, file, options)) => {
                 open(&setup, file, options, &mut inputs).with_context(|| line.label.clone())?
             }
             None => open(&setup, setup.file, &setup.options, &mut inputs)?,
         };
+        let file = opening.map_or(setup.file, |(_, file, _)| file);
+        let goes_back = |step: &Step| matches!(step, Step::Debug(Command::Back(..)));
+        let debugger = Debugger::new(setup.interrupt.is_some() || script.steps().any(goes_back));
         let mut runner = Self {
             setup,
             bench: Bench::new(session),
+            debugger,
             console,
             timeout: DEFAULT_TIMEOUT,
             view: View::Normal,
             began: (0, 0),
             inputs,
             recorded: Vec::new(),
+            has_bad_tape: false,
             recordings: Recordings::default(),
         };
-        runner.begin()?;
+        runner.begin(file)?;
         Ok(runner)
     }
 
     /// Runs the script that the runner was started for, up to the first step that fails.
     pub fn play(&mut self, script: &Script) -> Result<()> {
         let done = usize::from(script.opening(&self.setup).is_some());
-        for line in &script.lines[done..] {
+        self.play_lines(&script.lines[done..])
+    }
+
+    /// Runs steps that have come since the start.
+    pub fn play_more(&mut self, script: &Script) -> Result<()> {
+        self.play_lines(&script.lines)
+    }
+
+    fn play_lines(&mut self, lines: &[Line]) -> Result<()> {
+        for line in lines {
             self.perform(&line.step)
                 .with_context(|| line.label.clone())?;
         }
@@ -86,7 +108,7 @@ impl<'a> Runner<'a> {
                 let session = open(&self.setup, file.as_deref(), options, &mut self.inputs)?;
                 self.switch_off()?;
                 self.bench = Bench::new(session);
-                self.begin()?;
+                self.begin(file.as_deref())?;
             }
             Step::Frames(frames) => _ = self.run_frames(*frames)?,
             Step::Seconds(time) => _ = self.run(*time, Grain::Frame, |_, _| false)?,
@@ -128,6 +150,7 @@ impl<'a> Runner<'a> {
             Step::Tape(None) => self.list_tape()?,
             Step::Tape(Some(number)) => self.wind_tape(*number)?,
             Step::Insert(path) => self.insert_tape(path)?,
+            Step::Debug(command) => self.debug(command)?,
             Step::Echo(text) => self.console.print_line(text)?,
         }
         Ok(())
@@ -143,7 +166,11 @@ impl<'a> Runner<'a> {
     }
 
     /// Takes up a machine that has just been opened.
-    fn begin(&mut self) -> Result<()> {
+    fn begin(&mut self, file: Option<&Path>) -> Result<()> {
+        self.debugger.symbols = Symbols::beside(file);
+        self.debugger.forget_history();
+        self.debugger.take_stock(self.bench.machine());
+        self.has_bad_tape |= self.bench.session.has_bad_tape;
         self.reset_time();
         self.serve_session()
     }
@@ -176,13 +203,6 @@ impl<'a> Runner<'a> {
         files::write(path, bytes)
     }
 
-    pub(super) fn resolve(&self, address: &Address) -> Result<u16> {
-        match &address.name {
-            Some(name) => bail!("there is no symbol {}", super::words::shown(name)),
-            None => Ok(address.offset),
-        }
-    }
-
     pub(super) fn peek(&self, address: &Address, count: u32) -> Result<Vec<u8>> {
         let start = self.resolve(address)?;
         let byte = |offset| self.machine().peek(start.wrapping_add(offset as u16));
@@ -213,6 +233,8 @@ impl<'a> Runner<'a> {
         for warning in &file.warnings {
             self.console.tell(warning);
         }
+        self.has_bad_tape |= !file.warnings.is_empty();
+        self.debugger.forget_history();
         self.inputs.push(path.into());
         self.bench.session.machine.insert_tape(file.tape);
         Ok(())

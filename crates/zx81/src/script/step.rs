@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use zx81_machine::{Keys, View};
 
+use super::debug::Command;
 use crate::session::MachineOptions;
 
 /// Times are in T-states, and paths have been joined to the script's folder.
@@ -37,6 +38,7 @@ pub enum Step {
     Tape(Option<usize>),
     Insert(PathBuf),
     Echo(String),
+    Debug(Command),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,8 @@ pub enum Expectation {
     Peek(Address, Vec<u8>),
     /// A variable's name and its value, as `print` shows it.
     Value(String, String),
+    Line(u16),
+    Register(String, Address),
     /// The least and most frames since the steps began.
     Frames(u64, u64),
 }

@@ -144,6 +144,11 @@ impl<'a> Words<'a> {
         Ok((seconds * CLOCK_HZ as f64).round() as u64)
     }
 
+    /// The rest of the line as the name of a variable or an element.
+    pub fn variable(&mut self) -> Result<String> {
+        super::variables::name(&self.text()?)
+    }
+
     pub fn keys(&mut self) -> Result<Keys> {
         Ok(shown(self.word()?).parse()?)
     }

@@ -26,6 +26,8 @@ pub struct Session {
     pub saves: SaveFolder,
     /// The program last written to the save folder or read from it.
     pub last_filed: Option<Program>,
+    /// The tape that was opened is doubtful or damaged.
+    pub has_bad_tape: bool,
     messages: Vec<Message>,
 }
 
@@ -77,6 +79,7 @@ impl Session {
             machine,
             saves: SaveFolder::new(folder, file),
             last_filed: None,
+            has_bad_tape: !notes.is_empty(),
             messages: Vec::new(),
         };
         notes.into_iter().for_each(|note| session.say(note));

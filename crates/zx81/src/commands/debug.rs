@@ -1,0 +1,131 @@
+//! `zx81 debug`.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::{CompletionType, Config, Editor, Helper, Highlighter, Hinter, Validator};
+
+use super::run::{Steps, outcome};
+use crate::script::{Console, DEBUGGER_FORMS, Runner, Script, Setup, forms};
+use crate::{Outcome, files};
+
+const PROMPT: &str = "(zx81) ";
+const GREETING: &str = "`help` lists the steps, Ctrl+C stops a run, and `quit` leaves";
+/// What an empty line does again.
+const REPEATABLE: [&str; 8] = [
+    "step", "next", "back", "stepi", "nexti", "backi", "continue", "frames",
+];
+
+/// Debug BASIC or machine code at a prompt that takes steps
+///
+/// The prompt takes every step of `zx81 run` too, and scripts and tests may use these.
+#[derive(clap::Args)]
+#[command(after_help = format!("The debugger's steps:\n{}", forms::help(DEBUGGER_FORMS)))]
+pub struct Args {
+    #[command(flatten)]
+    steps: Steps,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let script = args.steps.script()?;
+    let interrupt = Arc::new(AtomicBool::new(false));
+    let setup = Setup {
+        interrupt: Some(&interrupt),
+        ..args.steps.setup()
+    };
+    let mut console = Console::Streams;
+    let mut runner = Runner::start(setup, &script, &mut console)?;
+    let result = if io::stdin().is_terminal() {
+        signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&interrupt))?;
+        complain(runner.play(&script));
+        converse(&mut runner, &interrupt)
+    } else {
+        runner.play(&script).and_then(|()| obey_input(&mut runner))
+    };
+    outcome(result.and(runner.switch_off()))
+}
+
+/// Takes piped steps as a script would: the first that fails ends the run.
+fn obey_input(runner: &mut Runner) -> Result<()> {
+    for line in io::stdin().lines() {
+        if !obey(runner, line?.trim_start_matches('\u{FEFF}'))? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn converse(runner: &mut Runner, interrupt: &AtomicBool) -> Result<()> {
+    let config = Config::builder()
+        .auto_add_history(true)
+        .completion_type(CompletionType::List);
+    let mut editor = Editor::<_, rustyline::history::DefaultHistory>::with_config(config.build())?;
+    editor.set_helper(Some(StepNames));
+    eprintln!("{GREETING}");
+    obey(runner, "where")?;
+    let mut last = String::new();
+    loop {
+        match editor.readline(PROMPT) {
+            Ok(line) if !line.trim().is_empty() => last = line,
+            Ok(_) if REPEATABLE.contains(&first_word(&last).as_str()) => {}
+            Ok(_) | Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(()),
+            Err(error) => return Err(error.into()),
+        }
+        interrupt.store(false, Ordering::Relaxed);
+        if complain(obey(runner, &last)) == Some(false) {
+            return Ok(());
+        }
+    }
+}
+
+fn complain<T>(result: Result<T>) -> Option<T> {
+    result.inspect_err(|error| eprintln!("{error:#}")).ok()
+}
+
+fn first_word(line: &str) -> String {
+    line.split_whitespace().next().unwrap_or("").to_lowercase()
+}
+
+/// Carries out a line. Returns whether to go on.
+fn obey(runner: &mut Runner, line: &str) -> Result<bool> {
+    match first_word(line).as_str() {
+        "quit" | "exit" | "q" => return Ok(false),
+        "help" | "?" => {
+            let topic = first_word(line.trim().split_once(' ').unwrap_or_default().1);
+            files::print(forms::help(
+                forms::all().filter(|f| f.name().starts_with(&topic)),
+            ))?;
+        }
+        _ => {
+            let mut script = Script::default();
+            script.add_argument(line)?;
+            runner.play_more(&script)?;
+        }
+    }
+    Ok(true)
+}
+
+/// Completes the name of a step.
+#[derive(Helper, Highlighter, Hinter, Validator)]
+struct StepNames;
+
+impl Completer for StepNames {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let typed = line[..cursor].to_lowercase();
+        let names = forms::all().map(|form| form.name()).chain(["help", "quit"]);
+        let fitting = names.filter(|name| name.starts_with(&typed));
+        Ok((0, fitting.map(|name| format!("{name} ")).collect()))
+    }
+}

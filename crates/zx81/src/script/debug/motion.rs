@@ -1,0 +1,108 @@
+//! Stepping: when each kind of step has gone far enough.
+
+use anyhow::{Result, ensure};
+use zx81_machine::disassemble::Instruction;
+use zx81_machine::{Machine, ROM_LEN};
+
+use super::command::Motion;
+use crate::script::Runner;
+use crate::script::bench::{Grain, Tick};
+use crate::script::drive::End;
+
+/// In T-states: two frames, which is longer than any display routine keeps a program waiting.
+pub const LONGEST_INTERRUPTION: u64 = 130_000;
+
+/// How far the stack has shrunk since SP was `mark`.
+fn unwound(machine: &Machine, mark: u16) -> i16 {
+    machine.cpu().registers.sp.wrapping_sub(mark) as i16
+}
+
+/// The interrupts that have not returned. In SLOW one comes every few instructions, so stepping
+/// would never leave the display routine if it did not pass over them.
+#[derive(Default)]
+pub struct Interrupts {
+    /// For each, what SP will be again.
+    marks: Vec<u16>,
+}
+
+impl Interrupts {
+    pub fn follow(&mut self, machine: &Machine, tick: &Tick) {
+        // A handler may drop its return address rather than use it, so only SP tells.
+        while (self.marks.pop_if(|mark| unwound(machine, *mark) >= 0)).is_some() {}
+        let new = tick.executed.as_ref().and_then(|done| done.interrupted_sp);
+        self.marks.extend(new);
+    }
+
+    pub fn depth(&self) -> usize {
+        self.marks.len()
+    }
+}
+
+impl Runner<'_> {
+    /// Moves `count` times, unless something else stops the run, and shows where it ends.
+    pub(super) fn travel(&mut self, motion: Motion, count: u32) -> Result<()> {
+        let grain = match motion {
+            Motion::Instruction | Motion::OverCall | Motion::OutOfCall => Grain::Instruction,
+            _ => Grain::Line,
+        };
+        for _ in 0..count {
+            let end = match grain {
+                Grain::Instruction => self.move_in_code(motion)?,
+                _ => self.move_in_basic(motion)?,
+            };
+            if end == End::Stopped {
+                return Ok(());
+            }
+            if grain == Grain::Line && self.machine().wants_key() {
+                break;
+            }
+        }
+        self.show_place(grain)
+    }
+
+    /// Also ends when the program does, or asks for INPUT.
+    fn move_in_basic(&mut self, motion: Motion) -> Result<End> {
+        let (began, depth) = (self.machine().now(), self.machine().gosub_stack().len());
+        ensure!(
+            motion != Motion::OutOfGosub || depth > 0,
+            "the program is not in a GOSUB"
+        );
+        let has_arrived = |machine: &Machine| match motion {
+            Motion::Line => true,
+            Motion::OverGosub => machine.gosub_stack().len() <= depth,
+            Motion::OutOfGosub => machine.gosub_stack().len() < depth,
+            _ => false,
+        };
+        self.wait(Grain::Line, |bench, tick| {
+            let machine = bench.machine();
+            tick.ended_frame && bench.is_ready()
+                || tick.line.is_some() && machine.now() > began && has_arrived(machine)
+        })
+    }
+
+    fn move_in_code(&mut self, motion: Motion) -> Result<End> {
+        let start = self.machine().cpu().registers.clone();
+        let instruction = Instruction::decode(start.pc, |address| self.machine().peek(address));
+        let after = start.pc.wrapping_add(instruction.bytes.len() as u16);
+        let has_arrived = |machine: &Machine| {
+            let (pc, sp) = (machine.cpu().registers.pc, machine.cpu().registers.sp);
+            match (motion, unwound(machine, start.sp)) {
+                // RST 8 and RST 28h take their return address off the stack, and go on beyond it.
+                (Motion::OverCall, 0) if instruction.comes_back => {
+                    pc == after || pc != start.pc && usize::from(pc) >= ROM_LEN
+                }
+                (Motion::OverCall, shrunk) if instruction.comes_back => shrunk > 0,
+                (Motion::OutOfCall, shrunk) => {
+                    shrunk > 0 && machine.peek_word(sp.wrapping_sub(2)) == pc
+                }
+                _ => true,
+            }
+        };
+        let mut interrupts = Interrupts::default();
+        self.wait(Grain::Instruction, |bench, tick| {
+            let machine = bench.machine();
+            interrupts.follow(machine, tick);
+            interrupts.depth() == 0 && machine.cpu().is_running() && has_arrived(machine)
+        })
+    }
+}

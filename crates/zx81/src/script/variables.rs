@@ -1,0 +1,37 @@
+//! The variables of the running BASIC program.
+
+use std::cmp::Ordering;
+
+use anyhow::Result;
+use zx81_basic::sysvars::VARS;
+use zx81_basic::variables::{self, LookupError};
+use zx81_machine::Machine;
+
+/// The variables, and whatever follows their end marker.
+pub fn area(machine: &Machine) -> &[u8] {
+    &machine.memory()[machine.peek_word(VARS).into()..]
+}
+
+/// A number as PRINT shows it, a string in quotes, or an array in brackets.
+pub fn value(machine: &Machine, name: &str) -> Result<String, LookupError> {
+    variables::find(area(machine), name)
+}
+
+/// A variable's name in capitals, if it could be one.
+pub fn name(text: &str) -> Result<String> {
+    match variables::find(&[], text) {
+        Err(LookupError::NotFound(name)) => Ok(name),
+        other => Ok(other?),
+    }
+}
+
+/// Compares numbers by size, and anything else as text, with or without its quotes.
+pub fn compare(value: &str, other: &str) -> Ordering {
+    let by_size = || value.parse::<f64>().ok()?.partial_cmp(&other.parse().ok()?);
+    by_size().unwrap_or_else(|| unquoted(value).cmp(unquoted(other)))
+}
+
+fn unquoted(text: &str) -> &str {
+    let inside = text.strip_prefix('"').and_then(|t| t.strip_suffix('"'));
+    inside.unwrap_or(text)
+}
