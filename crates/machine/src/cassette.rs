@@ -79,11 +79,13 @@ impl Machine {
     #[inline]
     fn is_at(&self, listen: Listen) -> bool {
         let registers = &self.cpu.registers;
+        let is_from = |caller| self.peek_word(registers.sp) == caller;
+        // After hearing nothing, Sinclair's LOAD goes on listening from another place.
+        let is_this_load = |search: &Search| search.sp == self.statement_sp(listen);
         registers.pc == listen.pc
             && self.board.has_stopped_itself()
-            && listen
-                .caller
-                .is_none_or(|caller| self.peek_word(registers.sp) == caller)
+            && (listen.caller.is_none_or(is_from)
+                || self.cassette.search.as_ref().is_some_and(is_this_load))
     }
 
     /// SP with the statement's own return address on top.
