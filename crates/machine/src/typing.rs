@@ -5,11 +5,19 @@ use zx81_basic::image::{Image, Line, offset_of};
 use zx81_basic::keyboard::Keys;
 use zx81_basic::spelled::{self, Mishap, Speller, Stroke};
 use zx81_basic::sysvars::{CH_ADD, ERR_NR};
+use zx81_basic::token;
 
 use crate::{Machine, TAP_FRAMES};
 
 /// How long after ENTER typing is kept for an INPUT or the editor that may be about to want it.
 const TYPE_AHEAD_FRAMES: u32 = 100;
+/// The commands that are soon done, and go on to the next line.
+const STRAIGHT_ON: [u8; 12] = {
+    use token::*;
+    [
+        CLS, DIM, FAST, FOR, LET, PLOT, PRINT, RAND, REM, SCROLL, SLOW, UNPLOT,
+    ]
+};
 
 /// Types text into the editor or an INPUT, keywords spelled out, and loses none of it however
 /// fast it comes. It only ever presses keys, so the machine's timing is its own.
@@ -47,6 +55,12 @@ impl Typist {
     /// running, and should get plain keys for as long as they are held.
     pub fn takes_text(&self) -> bool {
         self.since_editing.is_some()
+    }
+
+    /// As [`takes_text`](Self::takes_text), allowing for what the machine has done in the frame
+    /// since [`next_keys`](Self::next_keys) last saw it.
+    pub fn will_take_text(&self, machine: &Machine) -> bool {
+        self.takes_text() || machine.wants_key() || is_cursor_coming(machine)
     }
 
     /// Whether everything queued has been typed, and the last key let go.
@@ -101,9 +115,10 @@ impl Typist {
                 // No answer starts with a space, so that is BREAK.
                 _ if self.speller.next_typed() == Some(Stroke::Char(' ')) => None,
                 Some(line) if spelled::may_read_keys(line.text) => None,
-                _ => Some(frames + 1).filter(|&frames| frames < TYPE_AHEAD_FRAMES),
+                _ if frames + 1 < TYPE_AHEAD_FRAMES => Some(frames + 1),
+                _ => is_cursor_coming(machine).then_some(frames),
             },
-            None => None,
+            None => is_cursor_coming(machine).then_some(0),
         };
     }
 
@@ -142,6 +157,26 @@ impl Press {
 /// The program line that the interpreter is in.
 fn running_line(machine: &Machine) -> Option<Line<'_>> {
     Image::new(machine.saved_memory()).line_at(offset_of(machine.peek_word(CH_ADD))?)
+}
+
+/// Whether the program is on a straight way to an INPUT or to its end, so that a prompt may be on
+/// the screen already.
+fn is_cursor_coming(machine: &Machine) -> bool {
+    const MOST_LINES: usize = 12;
+    let Some(running) = running_line(machine) else {
+        return false;
+    };
+    let lines = Image::new(machine.saved_memory()).lines();
+    let mut ahead = lines.skip_while(|line| line.offset < running.offset);
+    for line in ahead.by_ref().take(MOST_LINES) {
+        match line.text.first() {
+            Some(&(token::INPUT | token::STOP)) => return true,
+            _ if spelled::may_read_keys(line.text) => return false,
+            Some(&command) if STRAIGHT_ON.contains(&command) => {}
+            _ => return false,
+        }
+    }
+    ahead.next().is_none()
 }
 
 fn is_numbered(line: &[u8]) -> bool {

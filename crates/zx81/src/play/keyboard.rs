@@ -91,7 +91,7 @@ impl Keyboard {
     }
 
     /// A key goes down, or repeats. With no `source`, no release will follow.
-    pub fn press(&mut self, meaning: Meaning, source: Option<Source>) {
+    pub fn press(&mut self, meaning: Meaning, source: Option<Source>, machine: &Machine) {
         if source.is_some() && self.presses().any(|press| press.source == source) {
             return;
         }
@@ -100,7 +100,7 @@ impl Keyboard {
             self.held.retain(|press| !press.is_shift());
             self.waiting.retain(|press| !press.is_shift());
         }
-        if !self.typist.takes_text() {
+        if !self.typist.will_take_text(machine) {
             return self.hold(meaning, source);
         }
         let stroke = match meaning {
@@ -166,10 +166,8 @@ impl Keyboard {
     }
 
     /// Forgets all that is held or waiting to be typed.
-    pub fn clear(&mut self, machine: &Machine) {
+    pub fn clear(&mut self) {
         *self = Self::new(self.typing, self.arrows_as_digits);
-        // The new typist has yet to see whether the editor has the keyboard.
-        self.typist.next_keys(machine);
     }
 
     /// The keys to hold for the coming frame. Call it once a frame.
@@ -210,15 +208,23 @@ impl Press {
 
 #[cfg(test)]
 mod tests {
+    use zx81_machine::{Config, Rom};
+
     use super::*;
 
     fn keyboard() -> Keyboard {
         Keyboard::new(Typing::Spelled, true)
     }
 
+    /// Presses a key while the machine is not in its editor.
+    fn press(keyboard: &mut Keyboard, meaning: Meaning, source: Option<Source>) {
+        let machine = Machine::new(Config::default(), Rom::firmware());
+        keyboard.press(meaning, source, &machine);
+    }
+
     fn down(keyboard: &mut Keyboard, character: char) {
         let meaning = Meaning::Stroke(Stroke::Char(character));
-        keyboard.press(meaning, Some(character.into()));
+        press(keyboard, meaning, Some(character.into()));
     }
 
     fn tap(keyboard: &mut Keyboard, character: char) {
@@ -256,7 +262,7 @@ mod tests {
     fn keys_are_held_together_until_each_is_let_go() {
         let mut keyboard = keyboard();
         down(&mut keyboard, 'a');
-        keyboard.press(Meaning::Up, Some(0));
+        press(&mut keyboard, Meaning::Up, Some(0));
         assert_eq!(frames(&mut keyboard, 5), "A+7 A+7 A+7 A+7 A+7");
         down(&mut keyboard, 'a');
         keyboard.release(0);
@@ -269,7 +275,7 @@ mod tests {
     #[test]
     fn shift_is_a_key_until_it_makes_a_character() {
         let mut keyboard = keyboard();
-        keyboard.press(Meaning::Shift, Some(0));
+        press(&mut keyboard, Meaning::Shift, Some(0));
         assert_eq!(frames(&mut keyboard, 1), "SHIFT");
         tap(&mut keyboard, 'A');
         assert_eq!(frames(&mut keyboard, 5), "A A A A -");
@@ -281,7 +287,7 @@ mod tests {
     fn auto_repeat_holds_a_key_that_has_no_release() {
         let mut keyboard = keyboard();
         for _ in 0..3 {
-            keyboard.press(Meaning::Stroke(Stroke::Char('x')), None);
+            press(&mut keyboard, Meaning::Stroke(Stroke::Char('x')), None);
             assert_eq!(frames(&mut keyboard, 4), "X X X X");
         }
         assert_eq!(frames(&mut keyboard, 2), "X -");

@@ -26,7 +26,7 @@ impl Controller {
         } else if self.is_paused {
             self.status.say("paused; F4 carries on");
         } else {
-            self.keyboard.press(meaning, source);
+            self.keyboard.press(meaning, source, &self.session.machine);
         }
     }
 
@@ -40,7 +40,7 @@ impl Controller {
 
     pub fn paste(&mut self, text: &str) {
         self.keyboard.typist.paste(text);
-        if !self.keyboard.typist.takes_text() {
+        if !self.keyboard.typist.will_take_text(self.machine()) {
             self.status
                 .say("the text will be typed at the next cursor; Esc drops it");
         }
@@ -84,7 +84,7 @@ impl Controller {
             },
             Action::Quit => self.quit.store(true, Ordering::Relaxed),
             Action::Cancel if self.page.is_some() => self.page = None,
-            Action::Cancel => self.keyboard.clear(&self.session.machine),
+            Action::Cancel => self.keyboard.clear(),
         }
         Ok(())
     }

@@ -182,7 +182,7 @@ impl Controller {
     /// Forgets what belonged to the machine that was there before.
     fn begin_afresh(&mut self) {
         self.history = History::default();
-        self.keyboard.clear(&self.session.machine);
+        self.keyboard.clear();
         if !self.is_loading {
             self.keeper.trust(&self.session.machine);
         }
@@ -264,7 +264,7 @@ impl Controller {
         {
             self.status.error(format!("cannot rewind: {error}"));
         }
-        self.keyboard.clear(&self.session.machine);
+        self.keyboard.clear();
     }
 
     fn record(&mut self, time: Duration) {

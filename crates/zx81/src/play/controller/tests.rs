@@ -137,6 +137,17 @@ fn one_key_is_one_keyword_on_the_authentic_keyboard() {
 }
 
 #[test]
+fn an_answer_begun_while_the_question_is_printed_is_kept() {
+    let listing =
+        "1 PAUSE 50\n2 PRINT \"NAME?\"\n3 LET A=SIN SIN 1\n4 INPUT A$\n5 PRINT \"HI \";A$";
+    let mut player = Player::with(MachineOptions::default(), &[listing]);
+    player.wait_for("NAME?");
+    assert!(!player.controller.machine().wants_key());
+    player.enter("ann");
+    player.wait_for("HI ANN");
+}
+
+#[test]
 fn reset_and_then_closing_keep_an_unsaved_program() {
     let mut player = Player::with(MachineOptions::default(), &["1 REM GAME"]);
     player.wait(60);

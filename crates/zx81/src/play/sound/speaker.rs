@@ -17,6 +17,9 @@ pub struct Speaker {
 
 impl Speaker {
     pub fn open() -> Result<Self> {
+        // With no device, ALSA would print a page of its own before the one line that says so.
+        #[cfg(target_os = "linux")]
+        alsa::Output::local_error_handler()?;
         let mut sink = DeviceSinkBuilder::from_default_device()
             // rodio would print each hiccup of the device over the terminal's picture.
             .map(|builder| builder.with_error_callback(|_| {}))
