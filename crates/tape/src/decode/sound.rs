@@ -8,7 +8,7 @@ use crate::CLOCK_HZ;
 use std::f32::consts::TAU;
 
 /// The length of a frame in T-states.
-pub const FRAME_T_STATES: u64 = (Trace::STEP * CLOCK_HZ as f64).round() as u64;
+pub const FRAME_T_STATES: u64 = (Trace::STEP * CLOCK_HZ as f64 + 0.5) as u64;
 /// The unit of an edge's time, in T-states, which makes it fit two bytes.
 pub const EDGE_UNIT: u64 = 4;
 /// The corner, in hertz, of the filter that takes hum and sag out before slicing.
@@ -115,29 +115,20 @@ impl Slice {
 /// How often each length of cycle occurs, by the semitone.
 pub struct Cycles {
     counts: [u32; 12 * 18],
-    total: u32,
-    /// How many cycles are much longer or shorter than the one before.
-    jumps: u32,
+
+    /// The lengths in order.
+    bins: Vec<u8>,
 }
 
 impl Cycles {
-    pub fn of(edges: impl Iterator<Item = u64>) -> Self {
-        let mut cycles = Self {
-            counts: [0; _],
-            total: 0,
-            jumps: 0,
-        };
-        let mut last: Option<(u64, usize)> = None;
-        for edge in edges.step_by(2) {
-            let bin = last.map_or(0, |(time, _)| Self::bin(edge.saturating_sub(time) as f32));
-            if let Some((_, previous)) = last {
-                cycles.counts[bin] += 1;
-                cycles.total += 1;
-                cycles.jumps += u32::from(bin.abs_diff(previous) >= 5);
-            }
-            last = Some((edge, bin));
-        }
-        cycles
+    pub fn of(edges: impl Iterator<Item = u64> + Clone) -> Self {
+        let lengths = edges.clone().zip(edges.skip(2)).step_by(2);
+        let bins: Vec<u8> = lengths
+            .map(|(from, to)| Self::bin(to.saturating_sub(from) as f32) as u8)
+            .collect();
+        let mut counts = [0; _];
+        bins.iter().for_each(|&bin| counts[usize::from(bin)] += 1);
+        Self { counts, bins }
     }
 
     fn bin(t_states: f32) -> usize {
@@ -148,15 +139,26 @@ impl Cycles {
     pub fn regularity(&self) -> f32 {
         let mut counts = self.counts;
         let commonest = counts.select_nth_unstable_by(7, |a, b| b.cmp(a)).0;
-        if self.total == 0 {
+        if self.bins.is_empty() {
             1.0
         } else {
             self.share(commonest.iter().sum())
         }
     }
 
-    pub fn jumpiness(&self) -> f32 {
-        self.share(self.jumps)
+    /// The share of cycles that break any short pattern. A note has none, whatever its timbre.
+    pub fn surprise(&self) -> f32 {
+        let breaks = |block: &[u8]| {
+            let at_lag = |lag| {
+                block
+                    .iter()
+                    .zip(block.iter().skip(lag))
+                    .filter(|(a, b)| a.abs_diff(**b) >= 4)
+                    .count()
+            };
+            (1..=6).map(at_lag).min().unwrap_or(0) as u32
+        };
+        self.share(self.bins.chunks(48).map(breaks).sum())
     }
 
     /// The share of cycles within about a tenth of this length.
@@ -166,6 +168,6 @@ impl Cycles {
     }
 
     fn share(&self, count: u32) -> f32 {
-        count as f32 / self.total.max(1) as f32
+        count as f32 / self.bins.len().max(1) as f32
     }
 }

@@ -190,7 +190,7 @@ fn kind_of(edges: &[(u64, bool)]) -> Kind {
         Kind::Spectrum
     } else if cycles.regularity() < 0.6 {
         Kind::SpeechOrMusic
-    } else if is_dense && cycles.jumpiness() > 0.04 {
+    } else if is_dense && cycles.regularity() > 0.75 && cycles.surprise() > 0.06 {
         Kind::FastLoader
     } else if cycles.regularity() > 0.95 {
         Kind::Buzz

@@ -245,7 +245,7 @@ impl Wear {
 
     fn glitch(&self, samples: &mut Vec<f32>, rng: &mut Rng) {
         for start in self.moments(self.glitches, samples.len(), rng) {
-            let end = (start + self.samples(0.001 + 0.1 * rng.f32().powi(3))).min(samples.len());
+            let end = (start + self.samples(0.003 + 0.1 * rng.f32().powi(3))).min(samples.len());
             let piece = samples.drain(start.min(end)..end).collect::<Vec<_>>();
             let at = start.min(end);
             samples.splice(at..at, piece.repeat(2 * usize::from(rng.bool())));

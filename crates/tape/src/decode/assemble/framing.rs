@@ -1,18 +1,12 @@
 //! Finds where programs begin and end among a take's bits.
 
+use super::header::{check_start, names};
 use super::{Recording, declared_bits};
-use crate::MAX_NAME_LEN;
 use crate::decode::Place;
-use crate::decode::bit::{Bit, GUESS, SURE, bytes, typical_level};
-use crate::decode::dsp::{median, runs};
+use crate::decode::bit::{Bit, GUESS, SURE, typical_level, weakest};
+use crate::decode::dsp::{around, runs};
 use crate::decode::listen::Heard;
-use crate::decode::stretches::is_zx80;
-use crate::program::{declared_len, name_len};
 use std::ops::Range;
-use zx81_basic::charset::NEWLINE;
-use zx81_basic::sysvars::{
-    D_FILE, DF_CC, DF_SZ, E_LINE, MARGIN, MEM, MEMBOT, PR_CC, PROGRAM, STKBOT, STKEND, VARS, VERSN,
-};
 
 /// The length of an average bit, in seconds.
 const AVERAGE_BIT: f64 = 0.003;
@@ -21,14 +15,20 @@ const LONGEST_DROPOUT: usize = 1300;
 /// Tools that turn files into sound send any bytes that follow E_LINE; real files have up to 37.
 pub const USUAL_OVERRUN: usize = 8 * 64;
 /// Print-through is fainter than this, and within this many seconds of its source.
-const ECHO_LEVEL: f32 = 0.6;
+pub const ECHO_LEVEL: f32 = 0.6;
 const ECHO_SECONDS: f64 = 8.0;
+
+/// No fade changes the level by this factor from one bit to the next.
+const LEAP: f32 = 4.0;
 
 /// The programs, and the runs of bits outside them.
 pub fn frame(heard: &mut Heard) -> (Vec<Recording>, Vec<Vec<Bit>>) {
     let mut bits = fill_gaps(std::mem::take(&mut heard.bits));
     let data = data_runs(&bits);
-    let starts = starts(&bits, &data);
+    for run in &data {
+        unhalve_first_bit(&mut bits[run.clone()]);
+    }
+    let starts = names(&bits, &data);
     distrust_jumps(&mut bits);
     let mut is_free = vec![true; bits.len()];
     let mut recordings = Vec::new();
@@ -36,6 +36,9 @@ pub fn frame(heard: &mut Heard) -> (Vec<Recording>, Vec<Vec<Bit>>) {
         let limit = starts.get(index + 1).map_or(bits.len(), |next| next.start);
         let end = end(&bits[..limit], &data, name.end);
         is_free[name.start..end].fill(false);
+        check_start(&mut bits[..end], name);
+        distrust_holes(&mut bits[name.end..end]);
+
         let place = Place::of(&bits[name.start..end]);
         let [from, to] = [place.start, place.end]
             .map(|time| heard.rivals.partition_point(|rival| rival.from < time));
@@ -47,10 +50,16 @@ pub fn frame(heard: &mut Heard) -> (Vec<Recording>, Vec<Vec<Bit>>) {
         });
     }
     let sources: Vec<Source> = recordings.iter().map(Source::new).collect();
-    let mut own = sources.iter();
-    recordings.retain(|_| {
-        own.next()
-            .is_some_and(|own| !sources.iter().any(|source| own.is_echo_of(source)))
+    recordings.retain(|recording| {
+        // A clear and whole program of another length is real, however faint.
+        let len = declared_bits(&recording.bits);
+        let is_real = len
+            .and_then(|len| recording.bits.get(..len))
+            .is_some_and(|bits| weakest(bits) >= SURE);
+        let mut sources = sources
+            .iter()
+            .filter(|source| !is_real || source.len == len);
+        !sources.any(|source| source.is_echoed_by(&recording.bits))
     });
 
     let mut leftovers = Vec::new();
@@ -97,7 +106,10 @@ fn data_runs(bits: &[Bit]) -> Vec<Range<usize>> {
             [&inner[..edge], &inner[inner.len() - edge..]].map(|edge| 0.5 * typical_level(edge));
         // Noise can leave the outermost bits in doubt, and a click can pass for one.
         let near = run.start.saturating_sub(4)..(run.end + 4).min(bits.len());
-        let are_loud = |bits: &[Bit], level: f32| bits.iter().all(|bit| bit.level > level);
+        let are_loud = |bits: &[Bit], level: f32| {
+            bits.iter()
+                .all(|bit| bit.level > if bit.is_sure() { 0.5 * level } else { level })
+        };
         let before = bits[near.clone()]
             .windows(4)
             .position(|bits| are_loud(bits, first))?;
@@ -110,9 +122,13 @@ fn data_runs(bits: &[Bit]) -> Vec<Range<usize>> {
     found.into_iter().filter_map(trim).collect()
 }
 
+/// A 0 after silence is easily read as a 1 that is half silent, which its level gives away.
+fn unhalve_first_bit(run: &mut [Bit]) {
+    run[0].value &= run[0].level > 0.7 * typical_level(&run[1..6]);
+}
+
 /// Where the level leaps, one sound may have given way to another, such as its own echo.
 fn distrust_jumps(bits: &mut [Bit]) {
-    const LEAP: f32 = 4.0;
     for index in 1..bits.len() {
         let (before, after) = (bits[index - 1].level, bits[index].level);
         if before > LEAP * after || after > LEAP * before {
@@ -122,112 +138,24 @@ fn distrust_jumps(bits: &mut [Bit]) {
     }
 }
 
-/// The bits of each program's name.
-fn starts(bits: &[Bit], data: &[Range<usize>]) -> Vec<Range<usize>> {
-    /// The scores that are enough near the start of a run, and anywhere.
-    const LIKELY: u32 = 5;
-    const CERTAIN: u32 = 8;
-    let mut byte = 0;
-    let shift = |bit: &Bit| {
-        byte = byte << 1 | u8::from(bit.value);
-        byte
+/// Silent bits are guesses however well they keep time, and so is a bit that silence may have cut.
+fn distrust_holes(bits: &mut [Bit]) {
+    let len = declared_bits(bits).unwrap_or(usize::MAX);
+    if let Some(last) = bits.len().checked_sub(1).filter(|_| bits.len() < len) {
+        bits[last].margin = 0.0;
+    }
+    let len = bits.len();
+    let is_silent = |&index: &usize| {
+        let is_far_below = |other: &Bit| bits[index].level < 0.1 * other.level;
+        !bits[index].is_sure() && bits[around(index, 16, len)].iter().any(is_far_below)
     };
-    let sliding: Vec<u8> = bits.iter().map(shift).skip(7).collect();
-    let mut names: Vec<Range<usize>> = Vec::new();
-    let mut open_until = 0;
-    for run in data {
-        let announced = announced_name(&bits[run.clone()], |at| {
-            likeness(&sliding[run.start + at..])
-        });
-        let announced = announced.map(|len| run.start..run.start + len);
-        for header in run.start.max(8)..run.end.min(sliding.len()) {
-            let name = if announced.as_ref().is_some_and(|name| name.end == header) {
-                run.start..header
-            } else {
-                let is_early = header < run.start + 8 * 40 && header >= open_until;
-                if likeness(&sliding[header..]) < if is_early { LIKELY } else { CERTAIN } {
-                    continue;
-                }
-                name_before(bits, header)
-            };
-            // A program may hold a copy of the system variables, but not with silence before it.
-            let before = &bits[name.start.saturating_sub(160)..name.start];
-            let is_fresh = typical_level(before) < ECHO_LEVEL * level_from(bits, header);
-            let is_apart = names
-                .last()
-                .is_none_or(|last| name.start > last.end + 8 * 13);
-            if is_apart && (is_fresh || header >= open_until) {
-                open_until = header + declared_bits(&bits[header..]).unwrap_or(0);
-                names.push(name);
+    for index in (0..len).filter(is_silent).collect::<Vec<_>>() {
+        for other in around(index, 1, len) {
+            if other == index || bits[other].level > LEAP * bits[index].level {
+                bits[other].margin = bits[other].margin.min(GUESS / 4.0);
             }
         }
     }
-    names
-}
-
-/// The length in bits of the name that a run starts with, if the run is a program by LOAD's own
-/// rules and by its length. This finds programs whose system variables hold code.
-fn announced_name(run: &[Bit], likeness: impl Fn(usize) -> u32) -> Option<usize> {
-    let data = bytes(run);
-    let name = name_len(&data)?;
-    let overrun = (data.len() - name).checked_sub(declared_len(&data[name..])?);
-    let is_text = data[..name].iter().all(|code| code & 0x40 == 0);
-    let fits = overrun.is_some_and(|bytes| bytes <= 2 || is_text && 8 * bytes <= USUAL_OVERRUN);
-    ((fits || is_text && likeness(8 * name) >= 4) && !is_zx80(&data)).then_some(8 * name)
-}
-
-/// How much the bytes at every eighth place of `sliding` look like system variables, up to 13.
-fn likeness(sliding: &[u8]) -> u32 {
-    let byte = |address: u16| {
-        sliding
-            .get(8 * usize::from(address - VERSN))
-            .copied()
-            .unwrap_or(0xFF)
-    };
-    let word = |address| u16::from_le_bytes([byte(address), byte(address + 1)]);
-    let [d_file, vars, e_line] = [D_FILE, VARS, E_LINE].map(word);
-    let is_laid_out =
-        d_file >= PROGRAM && (25..=793).contains(&vars.wrapping_sub(d_file)) && vars < e_line;
-    let has_memory = word(MEM) == MEMBOT;
-    if !is_laid_out && !has_memory {
-        return 0;
-    }
-    let has_stack =
-        word(STKBOT).wrapping_sub(e_line) < 256 && word(STKEND).wrapping_sub(word(STKBOT)) < 64;
-    let signs = [
-        (3, is_laid_out),
-        (2, has_memory),
-        (2, has_stack),
-        (1, byte(VERSN) == 0),
-        (1, is_laid_out && (d_file..=vars).contains(&word(DF_CC))),
-        (1, byte(DF_SZ) == 2),
-        (1, matches!(byte(MARGIN), 31 | 55)),
-        (1, byte(PR_CC) == 0xBC),
-        (1, byte(MEMBOT - 1) == NEWLINE),
-    ];
-    signs
-        .iter()
-        .map(|&(weight, is_there)| weight * u32::from(is_there))
-        .sum()
-}
-
-fn level_from(bits: &[Bit], start: usize) -> f32 {
-    typical_level(&bits[start..bits.len().min(start + 96)])
-}
-
-/// Goes back from the system variables for as long as there are whole characters.
-fn name_before(bits: &[Bit], header: usize) -> Range<usize> {
-    let level = level_from(bits, header);
-    let is_character = |byte: &&[Bit]| {
-        !(byte[0].value && byte[0].is_sure())
-            && median(byte[..5].iter().map(|bit| bit.level)) > ECHO_LEVEL * level
-    };
-    let earlier = bits[..header - 8]
-        .rchunks_exact(8)
-        .take(MAX_NAME_LEN - 1)
-        .take_while(is_character)
-        .count();
-    header - 8 * (earlier + 1)..header
 }
 
 /// Where the sound stops of the program whose system variables start at `header`.
@@ -272,24 +200,15 @@ struct Source {
     place: Place,
     level: f32,
     len: Option<usize>,
-    is_clear: bool,
 }
 
 impl Source {
     fn new(recording: &Recording) -> Self {
-        let header = &recording.bits[..recording.bits.len().min(8 * 32)];
         Self {
             place: recording.place,
-            level: typical_level(header),
-            len: declared_bits(header),
-            is_clear: header.iter().all(Bit::is_sure),
+            level: typical_level(&recording.bits),
+            len: declared_bits(&recording.bits),
         }
-    }
-
-    fn is_echo_of(&self, source: &Self) -> bool {
-        self.level < ECHO_LEVEL * source.level
-            && (self.place.start - source.place.start).abs() < ECHO_SECONDS
-            && (self.len == source.len || !self.is_clear)
     }
 
     fn is_echoed_by(&self, bits: &[Bit]) -> bool {

@@ -47,9 +47,10 @@ pub fn merge(base: &Recording, other: &Recording, loose: usize) -> Option<Record
             }
             break;
         };
+        let ratio = (b[j + b_len].time - b[j].time) / (a[i + a_len].time - a[i].time).max(1e-6);
         let (ours, theirs) = (
             &a[i..i + a_len],
-            retimed(&b[j..j + b_len], a[i].time, pace.ratio()),
+            retimed(&b[j..j + b_len], a[i].time, ratio.max(0.1)),
         );
         if weakest(ours).min(weakest(&theirs)) >= SURE {
             return None;
@@ -94,8 +95,11 @@ pub fn merge(base: &Recording, other: &Recording, loose: usize) -> Option<Record
 
 /// How many bits the two agree on before they differ or either is a guess.
 fn agreement(a: &[Bit], b: &[Bit]) -> usize {
-    let agree = |(a, b): &(&Bit, &Bit)| a.value == b.value && a.margin.min(b.margin) >= GUESS;
-    a.iter().zip(b).take_while(agree).count()
+    a.iter().zip(b).take_while(|&(a, b)| agree(a, b)).count()
+}
+
+fn agree(a: &Bit, b: &Bit) -> bool {
+    a.value == b.value && a.margin.min(b.margin) >= GUESS
 }
 
 /// The surer of two readings of a bit. Margins that agree are not added up, because takes of one
@@ -122,47 +126,95 @@ fn settle(ours: &[Bit], theirs: &[Bit]) -> Vec<Bit> {
     } else {
         (ours, theirs)
     };
-    let has_guesses = weakest(worse) < GUESS;
-    if ours.len() == theirs.len() && (!has_guesses || weakest(better) < GUESS) {
-        return ours.iter().zip(theirs).map(|(&a, b)| vote(a, b)).collect();
+    let guesses = |bits: &[Bit]| bits.iter().filter(|bit| bit.margin < GUESS).count();
+    let is_aligned = ours.len() == theirs.len() && guesses(worse) <= 4;
+    if is_aligned && (guesses(worse) == 0 || guesses(better) > 0) {
+        ours.iter().zip(theirs).map(|(&a, b)| vote(a, b)).collect()
+    } else if guesses(better) > 0 && guesses(worse) > 0 {
+        splice(ours, theirs)
+    } else {
+        // Among guesses, even bits that were heard well may be in the wrong place.
+        let against = if guesses(worse) > 0 {
+            0.0
+        } else {
+            weakest(worse)
+        };
+        better
+            .iter()
+            .map(|&bit| Bit {
+                margin: (bit.margin - against).max(0.0),
+                ..bit
+            })
+            .collect()
     }
-    // Among guesses, even bits that were heard well may be in the wrong place.
-    let against = if has_guesses { 0.0 } else { weakest(worse) };
-    better
-        .iter()
-        .map(|&bit| Bit {
-            margin: (bit.margin - against).max(0.0),
-            ..bit
-        })
-        .collect()
+}
+
+/// Where both have a dropout: the one whose dropout is later, then the other from the end of its own.
+fn splice(a: &[Bit], b: &[Bit]) -> Vec<Bit> {
+    /// A third of the difference between a 0 and a 1, in seconds.
+    const SAME_TIME: f64 = 0.0005;
+    let last_guess = |bits: &[Bit]| bits.iter().rposition(|bit| bit.margin < GUESS).unwrap_or(0);
+    let (first, second) = if a[last_guess(a)].time > b[last_guess(b)].time {
+        (a, b)
+    } else {
+        (b, a)
+    };
+    let suffix = &second[last_guess(second) + 1..];
+    let Some(join) = suffix.first() else {
+        return first.to_vec();
+    };
+    let kept = index_at(first, join.time - SAME_TIME);
+    let is_in_step = first
+        .get(kept)
+        .is_some_and(|bit| bit.time < join.time + SAME_TIME && agree(bit, join));
+    let mut bits = [&first[..kept], suffix].concat();
+    if !is_in_step {
+        bits[kept.saturating_sub(1)].margin = 0.0;
+    }
+    bits
 }
 
 /// How many bits of each go by before they are in step again. `ratio` is b's time over a's.
 fn trouble(a: &[Bit], b: &[Bit], ratio: f64) -> Option<(usize, usize)> {
-    const LOOK_AHEAD: usize = 600;
-    let in_reach = (1..a.len()).take_while(|&i| a[i].time - a[0].time < LONGEST_TROUBLE);
-    in_reach.filter(|&i| a[i].margin >= GUESS).find_map(|i| {
-        let elapsed = (a[i].time - a[0].time) * ratio;
-        let (expected, slack) = (b[0].time + elapsed, 0.0009 + 0.025 * elapsed);
-        let ahead = &a[i..a.len().min(i + LOOK_AHEAD)];
-        // The more places the time allows, the more bits it takes to choose among them.
-        let needed = (5 + (200.0 * elapsed) as usize).min(40);
-        let candidates =
-            (index_at(b, expected - slack)..index_at(b, expected + slack)).filter_map(|j| {
-                let run = agreement(ahead, &b[j..]);
-                let is_contradicted = ahead
-                    .get(run)
-                    .zip(b.get(j + run))
-                    .is_some_and(|(a, b)| a.is_sure() && b.is_sure());
-                let lateness = ((b[j].time - expected).abs() * 1e6) as u64;
-                (run >= needed && (!is_contradicted || run >= 40)).then_some((
-                    is_contradicted,
-                    lateness,
-                    j,
-                ))
-            });
-        candidates.min().map(|(.., j)| (i, j))
-    })
+    let mut in_reach = (1..a.len()).take_while(|&i| a[i].time - a[0].time < LONGEST_TROUBLE);
+    let (first, j) = in_reach.find_map(|i| Some((i, partner(a, b, ratio, i)?)))?;
+    // In a run of like bits, a false partner can come out of the trouble before the true one does.
+    let later = (first + 4..first + 8)
+        .take_while(|&i| i < a.len())
+        .find_map(|i| Some((i, partner(a, b, ratio, i)?)));
+    let Some((i, j)) = later.filter(|&(i, later)| {
+        later + first != i + j && agreement(&a[first..i], &b[j..]) == i - first
+    }) else {
+        return Some((first, j));
+    };
+    let pairs = a[1..i].iter().rev().zip(b[..j].iter().rev());
+    let back = pairs.take_while(|&(a, b)| agree(a, b)).count();
+    Some((i - back, j - back))
+}
+
+/// The bit of `b` that comes at the same time as `a[i]` and is followed by the same bits.
+fn partner(a: &[Bit], b: &[Bit], ratio: f64, i: usize) -> Option<usize> {
+    const LOOK_AHEAD: usize = 2000;
+    const PROOF: usize = 40;
+    let elapsed = (a[i].time - a[0].time) * ratio;
+    let (expected, slack) = (
+        b[0].time + elapsed,
+        0.0011 + 0.03 * elapsed.min(0.15) + 0.006 * elapsed,
+    );
+    let ahead = &a[i..a.len().min(i + LOOK_AHEAD)];
+    // The more places the time allows, the more bits it takes to choose among them.
+    let needed = (5 + (200.0 * elapsed) as usize).min(PROOF);
+    let candidates =
+        (index_at(b, expected - slack)..index_at(b, expected + slack)).filter_map(|j| {
+            let run = agreement(ahead, &b[j..]);
+            let next = ahead.get(run).zip(b.get(j + run));
+            let is_contradicted = next.is_some_and(|(a, b)| a.is_sure() && b.is_sure());
+            let lateness = ((b[j].time - expected).abs() * 1e6) as u64;
+            let is_enough =
+                run >= if is_contradicted { PROOF } else { needed } || run > 0 && next.is_none();
+            is_enough.then_some((is_contradicted, lateness, j))
+        });
+    candidates.min().map(|(.., j)| j)
 }
 
 /// Moves bits to start at `start` and to go at the other recording's pace.

@@ -2,6 +2,7 @@
 
 mod byte_model;
 mod framing;
+mod header;
 mod merge;
 mod repair;
 mod verdict;

@@ -2,7 +2,7 @@
 
 use super::byte_model::{ByteModel, ORDER};
 use super::{Recording, declared_bits};
-use crate::decode::bit::{Bit, GUESS, Rival, SURE, bytes, index_at, weakest};
+use crate::decode::bit::{Bit, GUESS, Rival, SURE, bytes, index_at, pack, typical_level, weakest};
 use crate::decode::dsp::runs;
 use std::ops::Range;
 use zx81_basic::charset::NEWLINE;
@@ -22,7 +22,25 @@ pub fn repair(mut recording: Recording) -> Recording {
         realign(&mut recording.bits);
         weigh_rivals(&mut recording.bits, &recording.rivals);
     }
+    settle_last_bit(&mut recording.bits);
     recording
+}
+
+/// The last bit has no next one to show its length, but in the usual end marker it is a 0.
+fn settle_last_bit(bits: &mut [Bit]) {
+    let Some(len) = declared_bits(bits).filter(|&len| len <= bits.len()) else {
+        return;
+    };
+    let (marker, last) = (&bits[len - 8..len - 1], bits[len - 1]);
+    let is_heard = last.level > 0.35 * typical_level(marker);
+    let is_clear_one = last.value && last.is_sure() && last.level > 0.7 * typical_level(marker);
+    if pack(marker) << 1 == u64::from(END) && is_heard && !is_clear_one {
+        bits[len - 1] = Bit {
+            value: false,
+            margin: weakest(marker),
+            ..last
+        };
+    }
 }
 
 /// Adds or drops bits where the signal was lost, so that what follows falls into place.

@@ -27,6 +27,10 @@ pub const OVERLAP: f64 = SHORTEST_FOUND + 0.2;
 /// How far around data the bits are kept, since its edges are found only roughly.
 const SURROUND: f64 = 0.15;
 
+/// The contrast of data at about 7 dB, and at about 14 dB.
+const POOR_CONTRAST: f32 = 0.58;
+const FINE_CONTRAST: f32 = 0.78;
+
 /// Everything read from one take.
 #[derive(Default)]
 pub struct Heard {
@@ -58,8 +62,28 @@ impl Listener {
         let continued = carried.filter(|_| since_data <= 0.0).and_then(|tuning| {
             Found::first(window, tuning, done).filter(|found| found.times().start < done)
         });
-        let found =
-            continued.or_else(|| Found::first(window, survey(window, done).or(carried)?, done));
+        let mut found = continued;
+        if found
+            .as_ref()
+            .is_none_or(|found| found.contrast() < POOR_CONTRAST)
+        {
+            // Noise and mistuned data can both pass for poor data, so a better tuning is looked for.
+            let others = survey(window, done)
+                .chain(carried)
+                .filter_map(|tuning| Found::first(window, tuning, done));
+            for other in others {
+                let is_fine = other.contrast() > FINE_CONTRAST;
+                if found
+                    .as_ref()
+                    .is_none_or(|found| other.reading.merit() > found.reading.merit())
+                {
+                    found = Some(other);
+                }
+                if is_fine {
+                    break;
+                }
+            }
+        }
         self.done = match found {
             None => window.end() - OVERLAP,
             // Start again just before the data, so as to learn from a window that is full of it.
@@ -93,6 +117,7 @@ impl Listener {
             // A signal that keeps no steady phase is read better without it.
             if !careful.bits.is_empty() && unsure(&careful.bits) <= 2 * unsure(&bits) + 8 {
                 (bits, rivals) = (careful.bits, careful.rivals);
+                tuning.timing.distrust_breaks(&mut bits);
             }
         }
         self.heard.join(&bits, rivals, self.done - LEAD / 2.0);
@@ -167,6 +192,13 @@ impl Found {
 
     fn times(&self) -> Range<f64> {
         self.reading.bits[self.span.start].time..self.reading.bits[self.span.end - 1].time
+    }
+
+    fn contrast(&self) -> f32 {
+        self.reading.contrasts[self.span.clone()]
+            .iter()
+            .sum::<f32>()
+            / self.span.len() as f32
     }
 
     /// Whether every bit is beyond doubt, apart from the noise before and after the data.

@@ -32,13 +32,33 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// How much data there is and how clear, for comparing readings of the same audio.
+    pub fn merit(&self) -> f32 {
+        let nearby = moving_mean(&self.contrasts, 24);
+        let seconds = self
+            .bits
+            .windows(2)
+            .map(|pair| (pair[1].time - pair[0].time) as f32);
+        seconds
+            .zip(nearby)
+            .map(|(seconds, contrast)| seconds * larger(contrast - DATA_CONTRAST, 0.0))
+            .sum()
+    }
+
     /// The stretches of bits that are data, to within a dozen bits or so.
     pub fn spans(&self) -> Vec<Range<usize>> {
         let contrasts = moving_mean(&self.contrasts, 24);
+        // Once begun, data is followed through worse conditions than it would be found in.
         let mut spans = runs(contrasts.len(), 40, |index| {
-            contrasts[index] > DATA_CONTRAST
+            contrasts[index] > 0.85 * DATA_CONTRAST
         });
-        spans.retain(|span| span.len() >= 48);
+        spans.retain(|span| {
+            contrasts[span.clone()]
+                .iter()
+                .filter(|&&contrast| contrast > DATA_CONTRAST)
+                .count()
+                >= 48
+        });
         spans
     }
 }
@@ -71,13 +91,16 @@ pub fn read(audio: Audio, timing: Timing) -> Reading {
         .filter(|&(_, contrast)| contrast > DATA_CONTRAST);
     let noise = median(in_data.map(|(measure, _)| measure.off.powi(2))) / LN_2 + FLOOR;
     let bits = path.iter().zip(&measures).map(|(step, measure)| Bit {
-        time: baseband.start + (step.start as f64 - 0.5) / baseband.rate,
+        time: baseband.start
+            + (step.start as f64 + f64::from(measure.lateness) - 0.5) / baseband.rate,
         level: measure.level,
         margin: measure.margin(noise),
         value: step.value,
     });
+    let mut bits: Vec<Bit> = bits.collect();
+    timing.distrust_breaks(&mut bits);
     Reading {
-        bits: bits.collect(),
+        bits,
         contrasts,
         noise,
     }
@@ -98,6 +121,8 @@ struct Measure {
     off: f32,
     /// How far the bit's length is from the expected one, in pulses.
     mistiming: f32,
+    /// How many samples after its step the burst really starts.
+    lateness: f32,
 }
 
 impl Shape {
@@ -111,7 +136,16 @@ impl Shape {
         let last = start + usize::from(value) * self.tail();
         let (head, tail) = (bursts[start], bursts[last]);
         let length = (pair[1].start - start) as f32;
+        // The filter's output slopes evenly either side of a burst, and balances when it is centred.
+        let aside = (2.0 * self.pulse) as usize;
+        let (rise, fall) = (
+            bursts[start.saturating_sub(aside)],
+            bursts[(last + aside).min(pair[1].start)],
+        );
+        let balance = fall / (tail + FLOOR) - rise / (head + FLOOR);
+        let rounding = f32::from(value) * (self.tail() as f32 - (self.bits[1] - self.bits[0]));
         Measure {
+            lateness: (2.0 * self.pulse * balance + rounding / 2.0).clamp(-self.pulse, self.pulse),
             level: (head + tail) / 2.0,
             on: smaller(head, tail),
             off: bursts[(last + pair[1].start) / 2],

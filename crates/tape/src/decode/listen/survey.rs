@@ -24,23 +24,22 @@ struct Probe {
     level: f32,
 }
 
-/// The tuning for the first data at or after `from`.
-pub fn survey(window: Window, from: f64) -> Option<Tuning> {
-    let starts = (0..).map(|index| from + f64::from(index) * PROBE_STEP);
-    let first = starts
-        .take_while(|start| start + PROBE <= window.end())
-        .find_map(|start| {
-            probe_mixes(window.part(start, start + PROBE)).map(|probe| (start + PROBE, probe))
-        });
-    let (next, first) = first?;
-    // The first probe to hear anything may have caught only the start of it.
-    let second = probe_mixes(window.part(next, next + PROBE));
-    Some(
-        second
-            .filter(|second| second.contrast > first.contrast)
-            .unwrap_or(first)
-            .tuning,
-    )
+/// A tuning for each place from `from` on that sounds like data.
+pub fn survey(window: Window<'_>, from: f64) -> impl Iterator<Item = Tuning> {
+    let starts = (0..).map(move |index| from + f64::from(index) * PROBE_STEP);
+    starts
+        .take_while(move |start| start + PROBE <= window.end())
+        .filter_map(move |start| {
+            let first = probe_mixes(window.part(start, start + PROBE))?;
+            // A probe may have caught only the start of the data.
+            let second = probe_mixes(window.part(start + PROBE, start + 2.0 * PROBE));
+            Some(
+                second
+                    .filter(|second| second.contrast > first.contrast)
+                    .unwrap_or(first)
+                    .tuning,
+            )
+        })
 }
 
 fn probe_mixes(window: Window) -> Option<Probe> {
@@ -74,8 +73,13 @@ fn probe(audio: Audio, mix: Mix) -> Probe {
         }
     };
     let standard = Timing::with_pulse(Timing::STANDARD_PULSE);
-    let retune =
-        |timing: Timing| Timing::with_pulse(Baseband::new(audio, timing.pulse).heard_pulse());
+    let retune = |timing: Timing| {
+        Timing::with_pulse(
+            Baseband::new(audio, timing.pulse)
+                .heard_pulse()
+                .max(2.15 / audio.rate),
+        )
+    };
     // Hum, a whistle or a dull tape can pull the tone's estimate further off than no estimate is.
     let heard = retune(standard);
     let is_far = (heard.pulse / standard.pulse - 1.0).abs() > 0.06;

@@ -1,6 +1,7 @@
 //! How long pulses and bits last on this tape.
 
-use crate::decode::bit::Bit;
+use crate::decode::bit::{Bit, SURE};
+use crate::decode::dsp::{moving_mean, quantile};
 use crate::signal::{BIT_GAP, BYTE_GAP, CLOCK_HZ, PULSE_HIGH, PULSE_LOW, PULSES};
 
 /// How many pulses longer a 1 is than a 0.
@@ -29,6 +30,35 @@ impl Timing {
 
     pub fn of(&self, value: bool) -> f64 {
         self.bits[usize::from(value)]
+    }
+
+    /// Puts in doubt any bit whose length is out by far more than the others' are. Sound was lost
+    /// or repeated there, which can leave every burst perfect and the count of them wrong.
+    pub fn distrust_breaks(&self, bits: &mut [Bit]) {
+        let error = |pair: &[Bit]| {
+            let is_heard = pair[0].is_sure() && pair[1].is_sure();
+            f32::from(is_heard)
+                * ((pair[1].time - pair[0].time - self.of(pair[0].value)) / self.pulse) as f32
+        };
+        let mut errors: Vec<f32> = bits.windows(2).map(error).collect();
+        let drifts = moving_mean(&errors, 4);
+        for (error, drift) in errors
+            .iter_mut()
+            .zip(drifts)
+            .filter(|(error, _)| **error != 0.0)
+        {
+            *error = (*error - drift).abs();
+        }
+        // High enough to pass over a longer gap between bytes.
+        let limit =
+            0.25 + 2.0 * quantile(errors.iter().copied().filter(|&error| error > 0.0), 0.95);
+        for (bit, _) in bits
+            .iter_mut()
+            .zip(errors)
+            .filter(|&(_, error)| error > limit)
+        {
+            bit.margin = SURE - 1.0;
+        }
     }
 
     /// The timing that these bits show. It keeps its own proportions as far as they show none.

@@ -1,0 +1,185 @@
+//! Finds the beginnings of programs: a name, and then the system variables.
+
+use super::declared_bits;
+use super::framing::{ECHO_LEVEL, USUAL_OVERRUN};
+use crate::MAX_NAME_LEN;
+use crate::decode::bit::{Bit, SURE, bytes, typical_level};
+use crate::decode::stretches::is_zx80;
+use crate::program::{declared_len, name_len};
+use std::ops::Range;
+use zx81_basic::charset::NEWLINE;
+use zx81_basic::image::Image;
+use zx81_basic::sysvars::{
+    D_FILE, DF_CC, DF_SZ, E_LINE, E_PPC, MARGIN, MEM, MEMBOT, PR_CC, PROGRAM, STKBOT, STKEND, VARS,
+    VERSN,
+};
+
+/// The likeness that is enough near the start of a run, and anywhere.
+const LIKELY: u32 = 5;
+const CERTAIN: u32 = 8;
+/// What counts as near, in bits.
+const NEAR: usize = 8 * 40;
+
+struct Candidate {
+    name: Range<usize>,
+    score: u32,
+    is_enough_alone: bool,
+}
+
+/// The bits of each program's name. `data` are the unbroken runs of bits.
+pub fn names(bits: &[Bit], data: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut names: Vec<Range<usize>> = Vec::new();
+    let mut open_until = 0;
+    for Candidate {
+        name,
+        is_enough_alone,
+        ..
+    } in candidates(bits, data)
+    {
+        // A program may hold a copy of the system variables, but not with silence before it.
+        let before = &bits[name.start.saturating_sub(160)..name.start];
+        let is_fresh =
+            is_enough_alone && typical_level(before) < ECHO_LEVEL * level_from(bits, name.end);
+        if (is_fresh || name.end >= open_until)
+            && names.last().is_none_or(|last| last.end < name.start)
+        {
+            open_until = name.end + declared_bits(&bits[name.end..]).unwrap_or(NEAR);
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// The best of each cluster of possible beginnings. Several pointers hold nearly the same value as
+/// E_LINE, so a place a few bytes from the true one can look right by itself.
+fn candidates(bits: &[Bit], data: &[Range<usize>]) -> Vec<Candidate> {
+    let mut byte = 0;
+    let shift = |bit: &Bit| {
+        byte = byte << 1 | u8::from(bit.value);
+        byte
+    };
+    let sliding: Vec<u8> = bits.iter().map(shift).skip(7).collect();
+    let mut found: Vec<Candidate> = Vec::new();
+    for run in data {
+        let announced = announced_name(&bits[run.clone()], |at| {
+            likeness(sliding.get(run.start + at..).unwrap_or_default())
+        });
+        for header in run.start.saturating_sub(NEAR).max(8)..run.end.min(sliding.len()) {
+            let score = likeness(&sliding[header..]);
+            let candidate = if announced.is_some_and(|len| run.start + len == header) {
+                Candidate {
+                    name: run.start..header,
+                    score: score + 3,
+                    is_enough_alone: true,
+                }
+            } else if score
+                >= if header < run.start + NEAR {
+                    LIKELY
+                } else {
+                    CERTAIN
+                }
+            {
+                Candidate {
+                    name: name_before(bits, header),
+                    score,
+                    is_enough_alone: score >= CERTAIN,
+                }
+            } else {
+                continue;
+            };
+            match found
+                .last_mut()
+                .filter(|last| header < last.name.end + NEAR)
+            {
+                Some(last) if candidate.score > last.score => *last = candidate,
+                Some(_) => {}
+                None => found.push(candidate),
+            }
+        }
+    }
+    found
+}
+
+/// The length in bits of the name that a run starts with, if the run is a program by LOAD's own
+/// rules and by its length. This finds programs whose system variables hold code.
+fn announced_name(run: &[Bit], likeness: impl Fn(usize) -> u32) -> Option<usize> {
+    let data = bytes(run);
+    let name = name_len(&data)?;
+    let len = declared_len(&data[name..])?;
+    let overrun = (data.len() - name).checked_sub(len);
+    let is_text = data[..name].iter().all(|code| code & 0x40 == 0);
+    let fits = overrun
+        .is_some_and(|bytes| bytes <= 2 || is_text && 8 * bytes <= USUAL_OVERRUN.min(2 * len));
+    ((fits || is_text && likeness(8 * name) >= 4) && !is_zx80(&data)).then_some(8 * name)
+}
+
+/// How much the bytes at every eighth place of `sliding` look like system variables, up to 13.
+fn likeness(sliding: &[u8]) -> u32 {
+    let byte = |address: u16| {
+        sliding
+            .get(8 * usize::from(address - VERSN))
+            .copied()
+            .unwrap_or(0xFF)
+    };
+    let word = |address| u16::from_le_bytes([byte(address), byte(address + 1)]);
+    let [d_file, vars, e_line] = [D_FILE, VARS, E_LINE].map(word);
+    let is_laid_out =
+        d_file >= PROGRAM && (25..=793).contains(&vars.wrapping_sub(d_file)) && vars < e_line;
+    let has_memory = word(MEM) == MEMBOT;
+    if !is_laid_out && !has_memory {
+        return 0;
+    }
+    let has_stack = e_line > PROGRAM
+        && word(STKBOT).wrapping_sub(e_line) < 256
+        && word(STKEND).wrapping_sub(word(STKBOT)) < 64;
+    let signs = [
+        (2, is_laid_out),
+        (2, has_memory),
+        (3, has_stack),
+        (1, byte(VERSN) == 0),
+        (1, is_laid_out && (d_file..=vars).contains(&word(DF_CC))),
+        (1, byte(DF_SZ) == 2),
+        (1, matches!(byte(MARGIN), 31 | 55)),
+        (1, byte(PR_CC) == 0xBC),
+        (1, byte(MEMBOT - 1) == NEWLINE),
+    ];
+    signs
+        .iter()
+        .map(|&(weight, is_there)| weight * u32::from(is_there))
+        .sum()
+}
+
+fn level_from(bits: &[Bit], start: usize) -> f32 {
+    typical_level(&bits[start..bits.len().min(start + 96)])
+}
+
+/// Goes back from the system variables for as long as there are whole characters.
+fn name_before(bits: &[Bit], header: usize) -> Range<usize> {
+    let level = level_from(bits, header);
+    let is_character = |byte: &&[Bit]| {
+        let is_marked = byte[0].value && byte[0].is_sure() && byte[0].level > 0.75 * level;
+        !is_marked && typical_level(&byte[..5]) > ECHO_LEVEL * level
+    };
+    let earlier = bits[..header - 8].rchunks_exact(8).take(MAX_NAME_LEN - 1);
+    header - 8 * (earlier.take_while(is_character).count() + 1)..header
+}
+
+/// Puts the first bytes of a program in doubt if bits may have been lost or gained among them.
+/// They come before the pointers that it was found by, so nothing else would show it.
+pub fn check_start(bits: &mut [Bit], name: &Range<usize>) {
+    let program = bytes(&bits[name.end..]);
+    let image = Image::new(&program);
+    let cursor = image.word(E_PPC);
+    let is_usual = image.byte(VERSN) == Some(0)
+        && (cursor == 0 || image.lines().any(|line| line.number == cursor));
+    let loud = ECHO_LEVEL * level_from(bits, name.end);
+    let follows_silence =
+        name.start == 0 || bits[name.start - 1].level < loud || !bits[name.start - 1].is_sure();
+    let is_whole = follows_silence && bits[name.start].level > loud / 2.0;
+    if !(bits[name.end - 8].value && (is_whole || is_usual)) {
+        let first = bits[name.end..]
+            .iter_mut()
+            .take(8 * usize::from(D_FILE - VERSN));
+        first.for_each(|bit| bit.margin = bit.margin.min(SURE - 1.0));
+    }
+}
