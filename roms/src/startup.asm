@@ -29,19 +29,21 @@ found_ramtop:	ld (RAMTOP),hl
 		push hl
 		ld (ERR_SP),sp
 		pop hl
-		ld a,font/256
-		ld i,a
-		im 1
 		ld iy,SYSVARS
-		ld (iy+oCDFLAG),1<<WANT_SLOW
-		ld hl,PROGRAM
-		ld (D_FILE),hl
-		ld b,25
-empty_rows:	ld (hl),NEWLINE
-		inc hl
-		djnz empty_rows
+; An empty program, a display file of empty rows, and no variables.
+		ld hl,PROGRAM+25
 		ld (VARS),hl
-		call end_variables
+empty_rows:	dec l
+		ld (hl),NEWLINE
+		ld a,l
+		cp low PROGRAM
+		jr nz,empty_rows
+		ld (D_FILE),hl
+		call do_clear
 		call clear_printer_buffer
 		call take_error
+		im 1
+		ld a,font/256
+		ld i,a
+		call do_slow
 		jp list_and_edit
