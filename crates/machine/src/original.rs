@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use zx81_basic::sysvars::CH_ADD;
 use zx81_roms::ENTRY_POINTS;
 
 use crate::board::Board;
@@ -50,8 +51,8 @@ impl fmt::Display for Need {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RomWatch {
     need: Option<Need>,
-    /// The first place where a program has entered the ROM other than at an entry point.
-    stray_entry: Option<u16>,
+    /// This frame's first jump into the ROM other than to an entry point: from where, and to where.
+    stray_entry: Option<(u16, u16)>,
     is_in_usr: bool,
     /// Scan lines of this frame that were drawn from ROM code, and how the last one was.
     lines: u32,
@@ -65,14 +66,14 @@ impl RomWatch {
     #[inline(always)]
     pub fn see_jump(&mut self, from: u16, to: u16) {
         if usize::from(from) > ROM_LEN {
-            self.see_entry(to);
+            self.see_entry(from, to);
         }
     }
 
     #[inline(always)]
-    fn see_entry(&mut self, address: u16) {
-        if IS_PROVIDED.get(usize::from(address)) == Some(&false) {
-            self.stray_entry.get_or_insert(address);
+    fn see_entry(&mut self, from: u16, to: u16) {
+        if IS_PROVIDED.get(usize::from(to)) == Some(&false) {
+            self.stray_entry.get_or_insert((from, to));
         }
     }
 
@@ -92,7 +93,9 @@ impl Board {
 
     /// Called at the end of each frame.
     pub fn look_for_rom_needs(&mut self) {
-        if let Some(address) = self.rom_watch.stray_entry.take() {
+        // A mirror of the ROM jumps to the ROM too.
+        if let Some((from, address)) = self.rom_watch.stray_entry.take()
+&& self.memory.is_ram(from) {
             self.report(Need::Entry { address });
         }
         let watch = &mut self.rom_watch;
@@ -122,7 +125,8 @@ impl Machine {
     #[inline]
     pub(crate) fn attend_usr(&mut self) {
         if std::mem::take(&mut self.board.rom_watch.is_in_usr) {
-            self.board.rom_watch.see_entry(self.cpu.registers.bc);
+            let line = self.peek_word(CH_ADD);
+            self.board.rom_watch.see_entry(line, self.cpu.registers.bc);
         }
     }
 

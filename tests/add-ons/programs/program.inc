@@ -91,7 +91,9 @@ line_2: db 0, 2
         db 0F9h, 0D4h, 0C5h, 0Bh, 1Dh, 22h, 21h, 1Dh, 20h, 0Bh, NEWLINE ; RAND USR VAL "16514"
 display: db NEWLINE
         rept 24
+        if !defined COLLAPSED
         ds 32
+        endif
         db NEWLINE
         endm
 variables: db 80h

@@ -33,7 +33,7 @@ pub(super) fn needs(program: &[u8]) -> impl Iterator<Item = Finding> {
         .chain(add_ons.into_iter().flatten())
 }
 
-fn size(program: &[u8]) -> Option<Finding> {
+pub(super) fn size(program: &[u8]) -> Option<Finding> {
     let is_mostly_data = Image::new(program).variable_bytes().len() > program.len() / 2;
     let headroom = if is_mostly_data {
         HEADROOM_FOR_DATA

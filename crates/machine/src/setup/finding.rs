@@ -37,6 +37,8 @@ pub enum Finding {
     },
     QsSound,
     Printer,
+    /// It was written for 1K, and needs RAMTOP kept low.
+    CollapsedDisplay,
 }
 
 impl Finding {
@@ -51,6 +53,7 @@ impl Finding {
                 }
                 return may_grow;
             }
+            Self::CollapsedDisplay => return config.can_grow(),
             Self::LowRam { .. } | Self::Udg { .. } => &mut fitted.udg,
             Self::Wrx { .. } => &mut fitted.wrx,
             Self::Chr128 { .. } => &mut fitted.chr128,
@@ -99,6 +102,7 @@ impl fmt::Display for Finding {
             Self::Chroma => f.write_str("Chroma 81 colour: it uses port 7FEFh"),
             Self::ZonX { port } => write!(f, "ZON-X sound: it uses port {port:02X}h"),
             Self::QsSound => f.write_str("QS sound board: it addresses both 7FFFh and 7FFEh"),
+            Self::CollapsedDisplay => f.write_str("a 1K machine's display file: it wrecks a full-sized one"),
             Self::Printer => f.write_str("ZX Printer: it uses port FBh"),
         }
     }

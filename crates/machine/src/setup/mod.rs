@@ -19,6 +19,8 @@ pub use trial::{Needs, examine};
 
 /// A font has a blank space, and at least this many bytes of ink.
 const LEAST_INK: usize = 128;
+/// With 3K or less, BASIC keeps the display file collapsed.
+const SMALL_RAMTOP: u16 = 0x4C00;
 const HIGH_RAM: Range<usize> = 0x8000..0xC000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -145,22 +147,38 @@ impl Machine {
         contents::needs(program).for_each(|finding| self.board.find(finding));
     }
 
-    /// As [`fit_for`](Self::fit_for), during LOAD. If the program needs more RAM than BASIC has,
-    /// RAMTOP and the stack move up; returns by how far.
+    /// As [`fit_for`](Self::fit_for), during LOAD. If the program needs more RAM than BASIC has, or
+    /// less, RAMTOP and the stack move; returns what that adds to SP.
     pub(crate) fn make_room_for(&mut self, program: &[u8]) -> u16 {
         self.fit_for(program);
-        let (sp, top) = (self.cpu.registers.sp, self.peek_word(RAMTOP));
-        let is_large = contents::needs(program).any(|need| matches!(need, Finding::Size { .. }));
-        let rise = self.config().ram.top().saturating_sub(top);
-        if !is_large || !self.config().can_grow() || sp > top {
+        if !self.config().can_grow() {
             return 0;
         }
-        let stack = self.memory()[sp.into()..top.into()].to_vec();
-        self.cpu.registers.sp = sp + rise;
-        self.poke_bytes(sp + rise, &stack);
+        let findings = &mut self.board.setup.findings;
+        let was_small = findings.contains(&Finding::CollapsedDisplay);
+        findings.retain(|&finding| finding != Finding::CollapsedDisplay);
+        let is_untouched = was_small || self.peek_word(RAMTOP) == Ram::K16.top();
+        if is_untouched && trial::needs_collapsed_display(program, &self.rom) {
+            self.board.find(Finding::CollapsedDisplay);
+            self.move_ramtop(SMALL_RAMTOP)
+        } else if was_small || contents::size(program).is_some() {
+            self.move_ramtop(self.config().ram.top())
+        } else {
+            0
+        }
+    }
+
+    fn move_ramtop(&mut self, new_top: u16) -> u16 {
+        let (sp, top) = (self.cpu.registers.sp, self.peek_word(RAMTOP));
+        let Some(stack) = self.memory().get(sp.into()..top.into()).map(<[u8]>::to_vec) else {
+            return 0;
+        };
+        let rise = new_top.wrapping_sub(top);
+        self.cpu.registers.sp = sp.wrapping_add(rise);
+        self.poke_bytes(sp.wrapping_add(rise), &stack);
         for pointer in [ERR_SP, RAMTOP] {
-            let raised = self.peek_word(pointer).wrapping_add(rise);
-            self.poke_bytes(pointer, &raised.to_le_bytes());
+            let moved = self.peek_word(pointer).wrapping_add(rise);
+            self.poke_bytes(pointer, &moved.to_le_bytes());
         }
         rise
     }

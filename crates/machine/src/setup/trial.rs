@@ -1,13 +1,17 @@
-//! A trial run, to say what a program needs without anybody playing it.
+//! Trial runs on a machine of their own, for what cannot be told from a program's bytes.
 
+use zx81_basic::charset::NEWLINE;
+use zx81_basic::image::Image;
 use zx81_basic::keyboard::{Key, Keys};
+use zx81_basic::token::USR;
+use zx81_ula::is_displayed;
 
-use crate::{Config, Finding, Machine, Need, Rom, Start, Tape};
+use crate::{Automatic, Config, Finding, Machine, Need, Program, Ram, Rom, Start, Tape};
 
-/// Keys that commonly get past a title screen, each pressed in its own second. SPACE is BREAK.
+/// Keys that commonly get past a title screen, pressed in turn. SPACE would be BREAK.
 const KEYS: [Key; 8] = [
-    Key::Enter,
     Key::Digit1,
+    Key::Enter,
     Key::S,
     Key::Digit0,
     Key::Y,
@@ -15,8 +19,13 @@ const KEYS: [Key; 8] = [
     Key::Enter,
     Key::Digit8,
 ];
-const FRAMES_PER_KEY: u32 = 100;
-const FRAMES_HELD: u32 = 10;
+const FRAMES_PER_KEY: usize = 100;
+const FRAMES_HELD: usize = 10;
+/// How long a 1K program is watched, and for how much of that time its display may be in pieces.
+const SHORT_TRIAL: usize = 400;
+const PASSING_DAMAGE: usize = 20;
+const FULL_DISPLAY: usize = 1 + 24 * 33;
+const ROW_ENDS: usize = 25;
 
 /// What a trial run showed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,15 +39,54 @@ pub struct Needs {
 pub fn examine(tape: Tape) -> Needs {
     let mut machine = Machine::new(Config::default(), Rom::firmware());
     machine.open(tape, Start::Run);
-    for key in KEYS {
-        for frame in (0..FRAMES_PER_KEY).rev() {
-            let is_held = frame < FRAMES_HELD && !machine.has_stopped();
-            machine.set_keys(if is_held { key.into() } else { Keys::NONE });
-            machine.run_frame();
-        }
+    for frame in 0..KEYS.len() * FRAMES_PER_KEY {
+        play_frame(&mut machine, frame);
     }
     Needs {
         findings: machine.findings().to_vec(),
         sinclair_rom: machine.needs_sinclair_rom(),
     }
+}
+
+fn play_frame(machine: &mut Machine, frame: usize) {
+    let is_held = frame % FRAMES_PER_KEY >= FRAMES_PER_KEY - FRAMES_HELD && !machine.has_stopped();
+    let key = KEYS[frame / FRAMES_PER_KEY];
+    machine.set_keys(if is_held { key.into() } else { Keys::NONE });
+    machine.run_frame();
+}
+
+/// In a small machine the rows of the display file are only as long as their text, and machine code
+/// for 1K often counts on that. Such a program wrecks a full display file, but not a collapsed one.
+pub(super) fn needs_collapsed_display(program: &[u8], rom: &Rom) -> bool {
+    let image = Image::new(program);
+    program.len() < 1024
+        && image.is_laid_out()
+        && image.display_file().len() < FULL_DISPLAY
+        && image.program().contains(&USR)
+        && wrecks_display(program, rom, Ram::K16)
+        && !wrecks_display(program, rom, Ram::K2)
+}
+
+fn wrecks_display(program: &[u8], rom: &Rom, ram: Ram) -> bool {
+    let config = Config {
+        ram,
+        automatic: Automatic::OFF,
+        ..Config::default()
+    };
+    let program = Program {
+        name: Vec::new(),
+        bytes: program.to_vec(),
+    };
+    let mut machine = Machine::new(config, rom.clone());
+    machine.open(Tape::from_programs(vec![program]), Start::Run);
+    let mut damaged_frames = (0..SHORT_TRIAL).filter(|&frame| {
+        play_frame(&mut machine, frame);
+        !is_whole(Image::new(machine.saved_memory()).display_file())
+    });
+    damaged_frames.nth(PASSING_DAMAGE).is_some()
+}
+
+fn is_whole(display: &[u8]) -> bool {
+    let rows = || display.split_inclusive(|&byte| !is_displayed(byte));
+    rows().count() == ROW_ENDS && rows().all(|row| row.len() <= 33 && row.ends_with(&[NEWLINE]))
 }
