@@ -10,7 +10,7 @@ use crate::original::RomWatch;
 use crate::setup::Setup;
 use crate::sound::Sound;
 use crate::video::Row;
-use crate::{Config, Deck, Event, ROM_LEN, Ram, Rom};
+use crate::{Config, Deck, Event, ROM_LEN, Rom};
 
 /// The high byte of PPC, written last when BASIC starts a line.
 const LINE_STARTED: u16 = PPC + 1;
@@ -84,12 +84,9 @@ impl Board {
         self.wire_up();
     }
 
-    fn wire_up(&mut self) {
-        self.display_start = if self.config.ram >= Ram::K32 {
-            0xC000
-        } else {
-            0x8000
-        };
+    /// Derives the address decoding from the configuration and the findings.
+    pub fn wire_up(&mut self) {
+        self.display_start = if self.has_m1not() { 0xC000 } else { 0x8000 };
         self.burst_end = self.display_start - 3;
         self.set_traps();
     }

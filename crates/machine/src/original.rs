@@ -95,7 +95,8 @@ impl Board {
     pub fn look_for_rom_needs(&mut self) {
         // A mirror of the ROM jumps to the ROM too.
         if let Some((from, address)) = self.rom_watch.stray_entry.take()
-&& self.memory.is_ram(from) {
+            && self.memory.is_ram(from)
+        {
             self.report(Need::Entry { address });
         }
         let watch = &mut self.rom_watch;

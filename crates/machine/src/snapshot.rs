@@ -138,6 +138,7 @@ impl Machine {
         board.deck.tape = tape;
         board.add_ons = state.add_ons;
         board.setup = state.setup;
+        board.wire_up();
         board.row = state.row;
         board.rom_watch = state.rom_watch;
         Ok(Self {

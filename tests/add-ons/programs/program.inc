@@ -12,7 +12,8 @@ NEWLINE equ 76h
         dw 405Dh                ; MEM
         db 0, 2, 0, 0, 0FFh, 0FFh, 0, 55
         dw line_2               ; NXTLIN
-        ds 403Bh-$
+        ds 4038h-$
+        db 0BCh, 33, 24         ; PR_CC and S_POSN
         db 40h                  ; CDFLAG: SLOW
         ds 32
         db NEWLINE

@@ -2,7 +2,7 @@
 //! watching it run.
 
 use zx81_basic::image::Image;
-use zx81_basic::sysvars::VERSN;
+use zx81_basic::sysvars::{D_FILE, VERSN};
 use zx81_basic::{charset, token};
 
 use crate::add_ons::{Chroma, QsSound};
@@ -23,14 +23,17 @@ pub(super) fn needs(program: &[u8]) -> impl Iterator<Item = Finding> {
     let uses_qs_sound = [QsSound::REGISTER, QsSound::DATA]
         .iter()
         .all(|&address| loads_address(program, address) || pokes(program, address));
-    let add_ons = [
+    let has_high_display =
+        size(program).is_some() && (0x8000..0xC000).contains(&Image::new(program).word(D_FILE));
+    let others = [
         // Colour RAM must be there before it is filled, or the writes would reach the program.
         uses_port(program, Chroma::PORT).then_some(Finding::Chroma),
+        has_high_display.then_some(Finding::HighDisplay),
         uses_qs_sound.then_some(Finding::QsSound),
     ];
     size(program)
         .into_iter()
-        .chain(add_ons.into_iter().flatten())
+        .chain(others.into_iter().flatten())
 }
 
 pub(super) fn size(program: &[u8]) -> Option<Finding> {

@@ -39,6 +39,8 @@ pub enum Finding {
     Printer,
     /// It was written for 1K, and needs RAMTOP kept low.
     CollapsedDisplay,
+    /// It is so long that its display file lies at 8000-BFFF, where M1NOT would execute it.
+    HighDisplay,
 }
 
 impl Finding {
@@ -53,6 +55,7 @@ impl Finding {
                 }
                 return may_grow;
             }
+            Self::HighDisplay => return true,
             Self::CollapsedDisplay => return config.can_grow(),
             Self::LowRam { .. } | Self::Udg { .. } => &mut fitted.udg,
             Self::Wrx { .. } => &mut fitted.wrx,
@@ -102,7 +105,10 @@ impl fmt::Display for Finding {
             Self::Chroma => f.write_str("Chroma 81 colour: it uses port 7FEFh"),
             Self::ZonX { port } => write!(f, "ZON-X sound: it uses port {port:02X}h"),
             Self::QsSound => f.write_str("QS sound board: it addresses both 7FFFh and 7FFEh"),
-            Self::CollapsedDisplay => f.write_str("a 1K machine's display file: it wrecks a full-sized one"),
+            Self::CollapsedDisplay => {
+                f.write_str("a 1K machine's display file: it wrecks a full-sized one")
+            }
+            Self::HighDisplay => f.write_str("RAM without M1NOT: its display file is above 7FFFh"),
             Self::Printer => f.write_str("ZX Printer: it uses port FBh"),
         }
     }

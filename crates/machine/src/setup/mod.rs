@@ -47,6 +47,11 @@ impl Board {
         }
     }
 
+    /// Whether code can run at 8000-BFFF.
+    pub fn has_m1not(&self) -> bool {
+        self.config.ram >= Ram::K32 && !self.setup.findings.contains(&Finding::HighDisplay)
+    }
+
     /// A port is about to be read, or written with a value.
     pub fn notice_port(&mut self, port: u16, written: Option<u8>) {
         if port == Chroma::PORT {

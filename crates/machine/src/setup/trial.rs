@@ -21,9 +21,12 @@ const KEYS: [Key; 8] = [
 ];
 const FRAMES_PER_KEY: usize = 100;
 const FRAMES_HELD: usize = 10;
-/// How long a 1K program is watched, and for how much of that time its display may be in pieces.
+/// A program that does not start itself has given its report by then.
+const FRAMES_TO_REPORT: u64 = 20;
+/// How long a 1K program is watched, and for how long its display file may be in pieces while the
+/// ROM makes room in it.
 const SHORT_TRIAL: usize = 400;
-const PASSING_DAMAGE: usize = 20;
+const PASSING_DAMAGE: usize = 50;
 const FULL_DISPLAY: usize = 1 + 24 * 33;
 const ROW_ENDS: usize = 25;
 
@@ -37,8 +40,7 @@ pub struct Needs {
 
 /// Runs the tape's first program on the firmware for a quarter of a minute, pressing a few keys.
 pub fn examine(tape: Tape) -> Needs {
-    let mut machine = Machine::new(Config::default(), Rom::firmware());
-    machine.open(tape, Start::Run);
+    let mut machine = start(Config::default(), Rom::firmware(), tape);
     for frame in 0..KEYS.len() * FRAMES_PER_KEY {
         play_frame(&mut machine, frame);
     }
@@ -46,6 +48,17 @@ pub fn examine(tape: Tape) -> Needs {
         findings: machine.findings().to_vec(),
         sinclair_rom: machine.needs_sinclair_rom(),
     }
+}
+
+/// Opens a tape, and enters RUN even if that wipes the program's variables.
+fn start(config: Config, rom: Rom, tape: Tape) -> Machine {
+    let mut machine = Machine::new(config, rom);
+    machine.open(tape, Start::Run);
+    if machine.run_until_ready(FRAMES_TO_REPORT) && machine.has_stopped() {
+        machine.tap(Key::R.into());
+        machine.tap(Key::Enter.into());
+    }
+    machine
 }
 
 fn play_frame(machine: &mut Machine, frame: usize) {
@@ -77,13 +90,15 @@ fn wrecks_display(program: &[u8], rom: &Rom, ram: Ram) -> bool {
         name: Vec::new(),
         bytes: program.to_vec(),
     };
-    let mut machine = Machine::new(config, rom.clone());
-    machine.open(Tape::from_programs(vec![program]), Start::Run);
-    let mut damaged_frames = (0..SHORT_TRIAL).filter(|&frame| {
+    let mut machine = start(config, rom.clone(), Tape::from_programs(vec![program]));
+    let mut damaged_frames = 0;
+    (0..SHORT_TRIAL).any(|frame| {
         play_frame(&mut machine, frame);
-        !is_whole(Image::new(machine.saved_memory()).display_file())
-    });
-    damaged_frames.nth(PASSING_DAMAGE).is_some()
+        let image = Image::new(machine.saved_memory());
+        let is_damaged = image.is_laid_out() && !is_whole(image.display_file());
+        damaged_frames = if is_damaged { damaged_frames + 1 } else { 0 };
+        damaged_frames > PASSING_DAMAGE
+    })
 }
 
 fn is_whole(display: &[u8]) -> bool {

@@ -15,7 +15,9 @@ fn fixed(ram: Ram) -> Config {
 
 /// Code that takes exactly this many T-states, at least 18, and changes only C.
 fn delay(t_states: u64) -> Vec<u8> {
-    let loads = (0..4).find(|loads| (t_states - 7 * loads).is_multiple_of(4)).unwrap();
+    let loads = (0..4)
+        .find(|loads| (t_states - 7 * loads).is_multiple_of(4))
+        .unwrap();
     let nops = (t_states - 7 * loads) / 4;
     [[0x0E, 0].repeat(loads as usize), vec![0; nops as usize]].concat()
 }
@@ -75,14 +77,20 @@ fn every_ram_size_mirrors_rightly() {
     // Where a byte written at each address can be read back, at every 1K. ROM takes none.
     let every = |step: usize| -> Vec<u16> {
         let lower = (0x4000..0x8000).step_by(step);
-        lower.clone().chain(lower.map(|address| address + 0x8000)).collect()
+        lower
+            .clone()
+            .chain(lower.map(|address| address + 0x8000))
+            .collect()
     };
     let written = [0x2000, 0x4000, 0x8000, 0xC000];
     let seen_at = [
         (Ram::K1, [vec![], every(0x400), vec![], every(0x400)]),
         (Ram::K2, [vec![], every(0x800), vec![], every(0x800)]),
         (Ram::K16, [vec![], every(0x4000), vec![], every(0x4000)]),
-        (Ram::K32, [vec![], every(0x4000), vec![0x8000], every(0x4000)]),
+        (
+            Ram::K32,
+            [vec![], every(0x4000), vec![0x8000], every(0x4000)],
+        ),
         (Ram::K48, [vec![], vec![0x4000], vec![0x8000], vec![0xC000]]),
         (Ram::K56, written.map(|address| vec![address])),
     ];
@@ -94,7 +102,9 @@ fn every_ram_size_mirrors_rightly() {
             machine.run_frame();
             let holding = |byte| -> Vec<u16> {
                 let blocks = (0..=u16::MAX).step_by(0x400);
-                blocks.filter(|&block| machine.peek(block) == byte).collect()
+                blocks
+                    .filter(|&block| machine.peek(block) == byte)
+                    .collect()
             };
             assert_eq!(holding(0xA5), expected, "{ram:?} at {address:04X}");
             let roms: &[u16] = match ram {

@@ -21,12 +21,21 @@ fn pseudo_hi_res_from_code_is_reported_once() {
 #[test]
 fn a_jump_to_an_address_that_is_not_provided_is_reported() {
     let [low, high] = UNPROVIDED.to_le_bytes();
-    let (call, jump, indirect) = ([0xCD, low, high], [0xC3, low, high], [0x21, low, high, 0xE9]);
+    let (call, jump, indirect) = (
+        [0xCD, low, high],
+        [0xC3, low, high],
+        [0x21, low, high, 0xE9],
+    );
     let usr = program(&format!("10 RAND USR {UNPROVIDED}"));
     let codes = [&call[..], &jump, &indirect];
     let machines = codes.map(|code| calling(Config::default(), code));
-    for machine in machines.into_iter().chain([open(Config::default(), vec![usr])]) {
-        let need = Need::Entry { address: UNPROVIDED };
+    for machine in machines
+        .into_iter()
+        .chain([open(Config::default(), vec![usr])])
+    {
+        let need = Need::Entry {
+            address: UNPROVIDED,
+        };
         assert_eq!(events(machine, 5), [Event::NeedsSinclairRom(need)]);
     }
 }

@@ -23,7 +23,8 @@ fn screen(machine: &Machine, rows: usize) -> Image {
 
 #[test]
 fn copy_prints_the_screen_dot_for_dot() {
-    let listing = "10 FOR N=0 TO 43\n20 PLOT N,N\n30 PLOT 63-N,N\n40 NEXT N\n50 PRINT AT 9,0;PI\n60 COPY";
+    let listing =
+        "10 FOR N=0 TO 43\n20 PLOT N,N\n30 PLOT 63-N,N\n40 NEXT N\n50 PRINT AT 9,0;PI\n60 COPY";
     let mut machine = run(Config::default(), listing);
     assert!(sheets(&mut machine) == [screen(&machine, 22)]);
 }

@@ -10,7 +10,13 @@ const DISPLAY_MODES: [(&str, &[Finding]); 8] = [
     ("chr128", &[LOW_RAM, Finding::Chr128 { i: 0x31 }]),
     ("qs", &[Finding::QsCharacters]),
     ("wrx", &[Finding::Wrx { i: 0x60 }]),
-    ("wrx-low", &[Finding::LowRam { address: 0x2000 }, Finding::Wrx { i: 0x20 }]),
+    (
+        "wrx-low",
+        &[
+            Finding::LowRam { address: 0x2000 },
+            Finding::Wrx { i: 0x20 },
+        ],
+    ),
     ("pseudo", &[]),
     ("chroma-characters", &[Finding::Chroma, UDG]),
     ("chroma-cells", &[Finding::Chroma, UDG]),
@@ -89,7 +95,7 @@ fn what_the_user_has_chosen_stays() {
 
 #[test]
 fn a_long_program_gets_the_ram_it_needs() {
-    for (rems, ram) in [(15, Ram::K16), (16, Ram::K32), (30, Ram::K32)] {
+    for (rems, ram) in [(15, Ram::K16), (17, Ram::K32), (30, Ram::K32)] {
         let mut machine = open(Config::default(), vec![long_program(rems)]);
         assert!(machine.run_until_ready(500));
         assert_eq!(first_line(&machine), "1");
@@ -108,7 +114,10 @@ fn a_long_second_part_gets_it_too_and_keeps_what_the_first_left() {
 
 #[test]
 fn a_1k_program_gets_a_collapsed_display_until_the_next_load() {
-    let mut machine = open(Config::default(), vec![display_mode("collapsed"), long_program(10)]);
+    let mut machine = open(
+        Config::default(),
+        vec![display_mode("collapsed"), long_program(10)],
+    );
     assert!(machine.run_until_ready(500));
     assert_eq!(machine.findings(), [Finding::CollapsedDisplay]);
     assert!(machine.screen_text().starts_with(&"████\n".repeat(10)));

@@ -20,7 +20,10 @@ fn listen(machine: &mut Machine, frames: u32) -> Vec<f32> {
 
 /// Cycles a second, from the first and last times that the sound swings from low to high.
 fn pitch(samples: &[f32]) -> f64 {
-    let loud = samples.iter().enumerate().filter(|(_, sample)| sample.abs() > 0.05);
+    let loud = samples
+        .iter()
+        .enumerate()
+        .filter(|(_, sample)| sample.abs() > 0.05);
     let mut was_high = true;
     let rises: Vec<usize> = loud
         .filter(|&(_, &sample)| !std::mem::replace(&mut was_high, sample > 0.0) && sample > 0.0)
@@ -33,13 +36,25 @@ fn pitch(samples: &[f32]) -> f64 {
 fn assert_pitch(machine: &mut Machine, expected: f64) {
     listen(machine, 25);
     let found = pitch(&listen(machine, 50));
-    assert!((found / expected - 1.0).abs() < 0.001, "{found} Hz, not {expected}");
+    assert!(
+        (found / expected - 1.0).abs() < 0.001,
+        "{found} Hz, not {expected}"
+    );
 }
 
 fn zonx(register_port: u8, data_port: u8, writes: &[(u8, u8)]) -> Machine {
     // ld a,register; out (register_port),a; ld a,value; out (data_port),a
     let write = |&(register, value): &(u8, u8)| {
-        [0x3E, register, 0xD3, register_port, 0x3E, value, 0xD3, data_port]
+        [
+            0x3E,
+            register,
+            0xD3,
+            register_port,
+            0x3E,
+            value,
+            0xD3,
+            data_port,
+        ]
     };
     let code: Vec<u8> = writes.iter().flat_map(write).chain([RET]).collect();
     calling(Config::default(), &code)
@@ -125,7 +140,7 @@ fn a_real_time_load_is_heard_as_pulses_of_the_tape() {
         ..Config::default()
     };
     let mut machine = Machine::new(config, Rom::firmware());
-    machine.begin_loading(Tape::from_programs(vec![program("10 REM")]));
+    machine.begin_loading(Tape::from_programs(vec![program("10 REM")]), 0);
     listen(&mut machine, 40);
     // From 4 pulses in 2.55 ms to 9 in 4.05 ms.
     let pulses = pitch(&listen(&mut machine, 50));
@@ -140,7 +155,9 @@ fn save_goes_through_mic_while_that_is_recorded() {
     let signal = machine.take_mic_recording().unwrap();
     let mut reader = SaveReader::default();
     let mut edges = signal.edges().zip([true, false].into_iter().cycle());
-    let heard = edges.find_map(|(time, level)| reader.edge(time, level)).unwrap();
+    let heard = edges
+        .find_map(|(time, level)| reader.edge(time, level))
+        .unwrap();
     assert_eq!(heard.name, [38, 39]);
     assert_eq!(machine.take_events(), [Event::Saved(heard)]);
 }
