@@ -42,7 +42,7 @@ fn symbol_in<'a>(instruction: &Instruction, symbols: &'a Symbols) -> Option<(&'a
     }
 }
 
-fn decode(machine: &Machine, address: u16) -> Instruction {
+pub fn decode(machine: &Machine, address: u16) -> Instruction {
     Instruction::decode(address, |address| machine.peek(address))
 }
 

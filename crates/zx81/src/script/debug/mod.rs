@@ -43,6 +43,8 @@ pub struct Debugger {
     line: Option<u16>,
     traces_lines: bool,
     traces_code: bool,
+    /// The instruction last traced, which is not shown again while it repeats.
+    traced: Option<u16>,
 }
 
 impl Debugger {
@@ -86,7 +88,14 @@ impl Runner<'_> {
                 self.add_point(Point::Line(*line, condition.clone()))
             }
             Command::BreakAt(address) => self.add_point(Point::Code(self.resolve(address)?)),
-            Command::WatchVariable(name) => self.add_point(Point::Variable(name.clone(), None)),
+            Command::WatchVariable(name) => {
+                if variables::value(machine, name).is_err() {
+                    let advice = "for memory, use `watch write ADDRESS`";
+                    self.console
+                        .tell(&format!("there is no BASIC variable {name} yet; {advice}"));
+                }
+                self.add_point(Point::Variable(name.clone(), None))
+            }
             Command::WatchMemory(access, address, count) => {
                 self.add_point(Point::Memory(*access, self.resolve(address)?, *count))
             }
@@ -157,7 +166,7 @@ impl Runner<'_> {
     fn add_point(&mut self, point: Point) -> String {
         let description = self.debugger.points.add(point);
         self.debugger.take_stock(self.bench.machine());
-        description + "\n"
+        format!("set {description}\n")
     }
 
     fn go_back(&mut self, rewind: Rewind, count: u32) -> Result<()> {
@@ -213,8 +222,12 @@ impl Runner<'_> {
         if let Some(line) = tick.line.filter(|_| debugger.traces_lines) {
             self.console.print_line(Listing::of(machine).line(line))?;
         }
-        let cpu = machine.cpu();
-        if debugger.traces_code && code::USER_CODE.contains(&cpu.registers.pc) && cpu.is_running() {
+        let pc = machine.cpu().registers.pc;
+        if debugger.traces_code
+            && code::USER_CODE.contains(&pc)
+            && machine.cpu().is_running()
+            && debugger.traced.replace(pc) != Some(pc)
+        {
             let place = code::place(machine, &debugger.symbols);
             self.console.print_line(place.trim_start_matches("> "))?;
         }
@@ -225,7 +238,7 @@ impl Runner<'_> {
             None if is_interrupted && tick.ended_frame => ("interrupted\n".into(), Grain::Frame),
             None => return Ok(false),
         };
-        if grain == Grain::Instruction && !debugger.points.breaks_at(cpu.registers.pc) {
+        if grain == Grain::Instruction && !debugger.points.breaks_at(pc) {
             self.finish_interrupt(tick)?;
         }
         self.console.print(&hits)?;

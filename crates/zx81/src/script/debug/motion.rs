@@ -1,9 +1,9 @@
 //! Stepping: when each kind of step has gone far enough.
 
 use anyhow::{Result, ensure};
-use zx81_machine::disassemble::Instruction;
-use zx81_machine::{Machine, ROM_LEN};
+use zx81_machine::{Executed, Machine, ROM_LEN};
 
+use super::code::decode;
 use super::command::Motion;
 use crate::script::Runner;
 use crate::script::bench::{Grain, Tick};
@@ -82,27 +82,39 @@ impl Runner<'_> {
 
     fn move_in_code(&mut self, motion: Motion) -> Result<End> {
         let start = self.machine().cpu().registers.clone();
-        let instruction = Instruction::decode(start.pc, |address| self.machine().peek(address));
+        let instruction = decode(self.machine(), start.pc);
         let after = start.pc.wrapping_add(instruction.bytes.len() as u16);
-        let has_arrived = |machine: &Machine| {
-            let (pc, sp) = (machine.cpu().registers.pc, machine.cpu().registers.sp);
+        let has_arrived = |machine: &Machine, has_returned: bool| {
+            let pc = machine.cpu().registers.pc;
             match (motion, unwound(machine, start.sp)) {
                 // RST 8 and RST 28h take their return address off the stack, and go on beyond it.
                 (Motion::OverCall, 0) if instruction.comes_back => {
                     pc == after || pc != start.pc && usize::from(pc) >= ROM_LEN
                 }
                 (Motion::OverCall, shrunk) if instruction.comes_back => shrunk > 0,
-                (Motion::OutOfCall, shrunk) => {
-                    shrunk > 0 && machine.peek_word(sp.wrapping_sub(2)) == pc
-                }
+                (Motion::OutOfCall, shrunk) => shrunk > 0 && has_returned,
                 _ => true,
             }
         };
-        let mut interrupts = Interrupts::default();
+        let (mut interrupts, mut has_returned) = (Interrupts::default(), false);
         self.wait(Grain::Instruction, |bench, tick| {
             let machine = bench.machine();
+            if interrupts.depth() == 0 {
+                has_returned =
+                    (tick.executed.as_ref()).is_some_and(|done| is_return(machine, done));
+            }
             interrupts.follow(machine, tick);
-            interrupts.depth() == 0 && machine.cpu().is_running() && has_arrived(machine)
+            interrupts.depth() == 0
+                && machine.cpu().is_running()
+                && has_arrived(machine, has_returned)
         })
     }
+}
+
+/// Whether the instruction was a return, and was taken.
+fn is_return(machine: &Machine, executed: &Executed) -> bool {
+    !executed.reads.is_empty()
+        && decode(machine, executed.address)
+            .to_string()
+            .starts_with("ret")
 }
