@@ -65,6 +65,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
     if let Some(junit) = &args.junit {
         files::write(junit, report::junit(&cases)?)?;
     }
+    let faults = cases.iter().filter_map(|case| case.fault.as_ref());
+    let broken = faults.filter(|fault| fault.is_error).count();
+    ensure!(broken == 0, "{broken} of the tests could not be run");
     Ok(Outcome::success_if(cases.iter().all(Case::passed)))
 }
 

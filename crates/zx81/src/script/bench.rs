@@ -4,6 +4,9 @@ use zx81_machine::{Executed, Keys, Machine, TAP_FRAMES, Typist};
 
 use crate::session::Session;
 
+/// How long the keyboard must be clear before the ROM notices another key.
+const GAP_FRAMES: u64 = 5;
+
 /// How often a run is to be looked at, besides at the end of each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grain {
@@ -110,7 +113,7 @@ impl Bench {
         let up = self.machine().frames() + u64::from(frames);
         self.hold(keys);
         self.fingers.pressed = Some((keys, up));
-        self.fingers.clear_frame = up + u64::from(TAP_FRAMES) + 1;
+        self.fingers.clear_frame = up + GAP_FRAMES;
     }
 
     pub fn release_all(&mut self) {

@@ -124,7 +124,7 @@ impl Runner<'_> {
         });
         let outcome = match golden {
             Ok(golden) if golden == actual => Ok(()),
-            Ok(golden) => Err(self.report_difference(path, &golden, &actual)?),
+            Ok(golden) => Err(self.report_difference(path, &golden, &actual)),
             Err(error) => Err(error),
         };
         if self.setup.update.is_none() {
@@ -133,12 +133,7 @@ impl Runner<'_> {
         self.settle(path, &actual.to_png(), outcome)
     }
 
-    fn report_difference(
-        &self,
-        path: &Path,
-        golden: &Picture,
-        actual: &Picture,
-    ) -> Result<anyhow::Error> {
+    fn report_difference(&self, path: &Path, golden: &Picture, actual: &Picture) -> anyhow::Error {
         let size = |picture: &Picture| format!("{} x {}", picture.width, picture.height);
         let name = files::shown(path);
         let (difference, changed) = difference(golden, actual);
@@ -152,11 +147,13 @@ impl Runner<'_> {
         if self.setup.update.is_none() {
             for (kind, picture) in [("actual", actual), ("diff", &difference)] {
                 let file = evidence(self.setup.test.unwrap_or(path), kind);
-                files::write(&file, picture.to_png())?;
-                message += &format!("\n{kind:>6}: {}", files::shown(&file));
+                message += &match files::write(&file, picture.to_png()) {
+                    Ok(()) => format!("\n{kind:>6}: {}", files::shown(&file)),
+                    Err(error) => format!("\n{error:#}"),
+                };
             }
         }
-        Ok(self.failure(message))
+        self.failure(message)
     }
 }
 

@@ -137,7 +137,7 @@ fn the_junit_report_tells_failures_from_errors_and_keeps_text_as_text() {
     ]);
     folder
         .zx81("test --junit report.xml")
-        .assert_ends(1, "1 passed; 2 failed");
+        .assert_ends(2, "1 passed; 2 failed");
     let report = String::from_utf8(folder.read("report.xml")).unwrap();
     for part in [
         "tests=\"3\"",
