@@ -113,7 +113,7 @@ impl Typist {
                 // The editor is checking a program line.
                 None if is_numbered(machine.edit_line()) => Some(frames),
                 // No answer starts with a space, so that is BREAK.
-                _ if self.speller.next_typed() == Some(Stroke::Char(' ')) => None,
+                Some(_) if self.speller.next_typed() == Some(Stroke::Char(' ')) => None,
                 Some(line) if spelled::may_read_keys(line.text) => None,
                 _ if frames + 1 < TYPE_AHEAD_FRAMES => Some(frames + 1),
                 _ => is_cursor_coming(machine).then_some(frames),
