@@ -27,8 +27,6 @@ pub enum Error {
     BlockCutOff { offset: usize },
     #[error("the block at byte {offset} {fault}")]
     BadBlock { offset: usize, fault: &'static str },
-    #[error(
-        "the tape is over the limit of {MAX_HOURS} hours, or has more pulses than that could hold"
-    )]
+    #[error("the tape is over the limit of {MAX_HOURS} hours, or repeats its pulses beyond reason")]
     TooLong,
 }

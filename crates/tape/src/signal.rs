@@ -44,6 +44,10 @@ impl Signal {
         time < self.duration && self.edges_up_to(time) % 2 == 1
     }
 
+    pub(crate) fn edge_count(&self) -> usize {
+        self.offsets.len()
+    }
+
     /// The level after the last edge.
     pub fn last_level(&self) -> bool {
         self.offsets.len() % 2 == 1

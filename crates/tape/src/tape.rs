@@ -11,6 +11,8 @@ use crate::{Program, Signal};
 /// The silence after the last program, so that a player does not cut off its last bit.
 const LEAD_OUT: u64 = CLOCK_HZ;
 
+const LEAST_ROOM_PER_EDGE: u64 = 200;
+
 /// The longest tape or recording that is read.
 pub const MAX_HOURS: u64 = 4;
 
@@ -32,12 +34,15 @@ impl Piece {
         }
     }
 
-    /// The most time that the piece takes up on a tape, in T-states.
-    pub fn duration(&self) -> u64 {
+    /// What the piece counts for against [`MAX_HOURS`], in T-states. Edges that are closer than
+    /// any loader needs count for more than their time, so that the limit bounds memory too.
+    pub fn room(&self) -> u64 {
         match self {
             Self::Program(program) => LEAD_IN + sending_time(program.tape_bytes()),
             Self::Pause(length) => *length,
-            Self::Signal(signal) => signal.duration(),
+            Self::Signal(signal) => signal
+                .duration()
+                .max(signal.edge_count() as u64 * LEAST_ROOM_PER_EDGE),
         }
     }
 }

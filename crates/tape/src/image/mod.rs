@@ -59,8 +59,8 @@ struct Reel {
 
 impl Reel {
     fn push(&mut self, piece: Piece) -> Result<(), Error> {
-        self.check_room(piece.duration())?;
-        self.duration += piece.duration();
+        self.check_room(piece.room())?;
+        self.duration += piece.room();
         match (self.pieces.last_mut(), piece) {
             (Some(Piece::Pause(last)), Piece::Pause(length)) => *last += length,
             (_, piece) => self.pieces.push(piece),

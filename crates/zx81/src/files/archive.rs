@@ -8,7 +8,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 use zip::ZipArchive;
-use zx81_tape::{CLOCK_HZ, MAX_HOURS, Piece};
+use zx81_tape::{CLOCK_HZ, Error, MAX_HOURS, Piece};
 
 use super::kind::Kind;
 use super::names::name_from_path;
@@ -20,6 +20,8 @@ use super::{audio, shown};
 const MAX_AUDIO_MB: u64 = 2048;
 /// The most recordings that are read from one archive.
 const MAX_RECORDINGS: usize = 64;
+/// The most files of any other kind.
+const MAX_FILES: usize = 1000;
 
 type Archive = ZipArchive<BufReader<File>>;
 
@@ -96,11 +98,16 @@ fn signed_kind(archive: &mut Archive, index: usize) -> Option<Kind> {
 
 fn read_group(archive: &mut Archive, group: &[Member], progress: &ProgressBar) -> Result<Contents> {
     let kind = group[0].kind;
-    let limit = if kind == Kind::Audio {
-        MAX_AUDIO_MB
-    } else {
-        MAX_FILE_MB
+    let (limit, most) = match kind {
+        Kind::Audio => (MAX_AUDIO_MB, MAX_RECORDINGS),
+        _ => (MAX_FILE_MB, MAX_FILES),
     };
+    if let Some(member) = group.get(most) {
+        bail!(
+            "{}: the archive holds more than the limit of {most} such files",
+            member.name
+        );
+    }
     let mut total = 0u64;
     for member in group {
         total = total.saturating_add(member.size);
@@ -112,12 +119,6 @@ fn read_group(archive: &mut Archive, group: &[Member], progress: &ProgressBar) -
     }
     if kind != Kind::Audio {
         return join_members(archive, group);
-    }
-    if let Some(member) = group.get(MAX_RECORDINGS) {
-        bail!(
-            "{}: the archive holds more than the limit of {MAX_RECORDINGS} recordings",
-            member.name
-        );
     }
     let takes = group
         .iter()
@@ -132,6 +133,7 @@ fn join_members(archive: &mut Archive, group: &[Member]) -> Result<Contents> {
         let mut pieces = match read_member(archive, member) {
             Ok(Contents::Pieces { pieces, .. }) => pieces,
             Ok(snapshot) => return Ok(snapshot),
+            Err(error) if error.downcast_ref() == Some(&Error::TooLong) => return Err(error),
             Err(error) => {
                 errors.push(error);
                 continue;
@@ -143,7 +145,7 @@ fn join_members(archive: &mut Archive, group: &[Member]) -> Result<Contents> {
         {
             program.name = name_from_path(&member.path);
         }
-        duration += pieces.iter().map(Piece::duration).sum::<u64>();
+        duration += pieces.iter().map(Piece::room).sum::<u64>();
         ensure!(
             duration <= MAX_HOURS * 3600 * CLOCK_HZ,
             "{}: the archive holds more than the limit of {MAX_HOURS} hours of tape; unpack it first",
@@ -185,7 +187,14 @@ fn read_audio(
             scope.spawn(move || anyhow::Ok(io::copy(&mut unpack(archive, member)?, &mut writer)?));
         // Writing to a pipe with no reader would end the process, so one stays open to drain it.
         let mut rest = reader.try_clone()?;
-        let take = audio::read_stream(progress.wrap_read(reader), member.name.clone());
+        let take = read_start(&mut rest).and_then(|start| {
+            audio::read_stream(
+                start,
+                progress.wrap_read(reader),
+                member.size,
+                member.name.clone(),
+            )
+        });
         io::copy(&mut rest, &mut io::sink())?;
         unpacking
             .join()

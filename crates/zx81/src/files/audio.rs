@@ -6,12 +6,13 @@ use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 use rodio::Source;
 use rodio::decoder::{DecoderBuilder, DecoderError};
-use zx81_tape::MAX_HOURS;
 use zx81_tape::decode::{Decoder, Side};
+
+use super::wav_header;
 
 /// Frames handed to the tape decoder at a time.
 const BLOCK: usize = 1 << 14;
@@ -35,8 +36,9 @@ pub(super) fn read_file(
 ) -> Result<Take> {
     let size = file.metadata().with_context(|| name.clone())?.len();
     if file.rewind().is_err() {
-        return read_stream(Cursor::new(start).chain(file), name);
+        return read_stream(start, file, size, name);
     }
+    wav_header::check(&start, size).with_context(|| name.clone())?;
     progress.reset();
     progress.set_length(size);
     read(
@@ -47,7 +49,15 @@ pub(super) fn read_file(
     )
 }
 
-pub(super) fn read_stream(stream: impl Read + Send + Sync + 'static, name: String) -> Result<Take> {
+/// As [`read_file`], where `rest` cannot be wound back.
+pub(super) fn read_stream(
+    start: Vec<u8>,
+    rest: impl Read + Send + Sync + 'static,
+    size: u64,
+    name: String,
+) -> Result<Take> {
+    wav_header::check(&start, size).with_context(|| name.clone())?;
+    let stream = Cursor::new(start).chain(rest);
     read(
         DecoderBuilder::new()
             .with_data(Unseekable(stream))
@@ -94,10 +104,7 @@ fn decode(
         })?;
         decoder.feed(&block[..count]);
         seconds += count as f64 / f64::from(channels) / f64::from(rate);
-        ensure!(
-            seconds <= (MAX_HOURS * 3600) as f64,
-            "longer than the limit of {MAX_HOURS} hours"
-        );
+        wav_header::check_length(seconds)?;
         if count < block.len() {
             return Ok((
                 decoder.finish(),
@@ -110,7 +117,7 @@ fn decode(
 fn explain(error: DecoderError) -> anyhow::Error {
     match error {
         DecoderError::UnrecognizedFormat => anyhow!(
-            "not audio that can be read: WAV (but not RF64 or RIFX), FLAC, MP3, Ogg Vorbis, M4A or AIFF, with a whole header"
+            "not audio that can be read: WAV, FLAC, MP3, Ogg Vorbis, M4A or AIFF, with a whole header"
         ),
         DecoderError::IoError(cause) => {
             anyhow!("not audio, or cut off before its first sample ({cause})")

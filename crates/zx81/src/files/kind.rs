@@ -6,9 +6,6 @@ use anyhow::{Result, anyhow, bail};
 use zx81_tape::Error;
 use zx81_tape::image::Format;
 
-/// How many first bytes hold any signature.
-pub const SIGNATURE_LEN: u64 = 12;
-
 /// In order of preference, where a zip holds the same tape in several forms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

@@ -10,9 +10,12 @@ use zx81_basic::listing;
 use zx81_tape::image::Format;
 use zx81_tape::{Piece, Program, Tape};
 
-use super::kind::{Kind, SIGNATURE_LEN};
+use super::kind::Kind;
 use super::read::{decode_text, read_limited};
 use super::{Recording, archive, audio, shown};
+
+/// How much of a file is looked at first: enough for its signature and an audio header.
+const START_LEN: u64 = 1 << 14;
 
 /// What a file turned out to hold.
 pub enum Opened {
@@ -86,7 +89,7 @@ pub fn read_contents(path: &Path, progress: &ProgressBar) -> Result<Contents> {
 
 pub(super) fn read_start(source: impl Read) -> Result<Vec<u8>> {
     let mut start = Vec::new();
-    source.take(SIGNATURE_LEN).read_to_end(&mut start)?;
+    source.take(START_LEN).read_to_end(&mut start)?;
     Ok(start)
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use zx81_basic::charset;
-use zx81_tape::decode::{self, Place, Recovered, Side, Status};
+use zx81_tape::decode::{self, Place, Point, Recovered, Side, Status};
 use zx81_tape::{CLOCK_HZ, Piece, Program};
 
 use super::audio::Take;
@@ -17,7 +17,14 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn new(takes: Vec<Take>) -> Self {
+    /// A take that is a copy of another is dropped, as it would vouch for the other's mistakes.
+    pub fn new(all_takes: Vec<Take>) -> Self {
+        let mut takes: Vec<Take> = Vec::new();
+        for take in all_takes {
+            if !takes.iter().any(|earlier| sound(earlier).eq(sound(&take))) {
+                takes.push(take);
+            }
+        }
         let cut_off = takes.iter().filter_map(|take| {
             let held = take.side.traces.first().map_or(0.0, |trace| trace.seconds);
             let promised = clock(take.promised_seconds?);
@@ -120,6 +127,10 @@ impl Recording {
         }
         pieces
     }
+}
+
+fn sound(take: &Take) -> impl Iterator<Item = &Point> {
+ take.side.traces.iter().flat_map(|trace| &trace.points)
 }
 
 pub fn program_of(found: &Recovered) -> Program {

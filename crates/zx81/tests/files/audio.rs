@@ -50,6 +50,19 @@ fn audio_with_no_program_is_refused_with_the_cause() {
         ),
         (silence.clone(), "silen"),
         (wav(&music), "music"),
+        (
+            [
+                &silence[..36],
+                b"LIST\xf0\xff\xff\xf0INFOINAM\0\xff\xff\xe0",
+            ]
+            .concat(),
+            "header is damaged",
+        ),
+        ([b"RF64", &silence[4..]].concat(), "RF64"),
+        (
+            with_field(silence.clone(), RATE_FIELD, 10),
+            "limit of 4 hours",
+        ),
         (silence[..30].to_vec(), "cut off"),
         (
             wav(&sound_of(&[program("A")]))[..100_000].to_vec(),

@@ -96,11 +96,8 @@ fn damage_is_located_and_marked_and_a_second_take_mends_it() {
 
     scratch.ok("rescue one.wav two.wav --out both");
     assert_eq!(scratch.get("both/WORN.p"), program("WORN").bytes);
-    scratch.refuses(
-        "rescue one.wav ./one.wav --out both",
-        "one.wav",
-        "named twice",
-    );
+    scratch.put("copy.wav", scratch.get("one.wav"));
+    assert!(scratch.exits(1, "rescue one.wav copy.wav --out both").err.contains("only a copy"));
 }
 
 #[test]

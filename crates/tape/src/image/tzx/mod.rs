@@ -35,7 +35,7 @@ const SET_LEVEL: u8 = 0x2b;
 pub fn read(file: &[u8], reel: &mut Reel) -> Result<(), Error> {
     let mut fields = Fields::after(SIGNATURE, file).ok_or(Error::NoSignature("TZX"))?;
     let _version = fields.bytes(2)?;
-    let mut player = Player::new(reel);
+    let mut player = Player::new(reel, file.len());
     let mut repeat = None;
     let mut foreign = None;
     while fields.start_block() {

@@ -4,7 +4,10 @@ use super::TZX_HZ;
 use crate::image::Reel;
 use crate::{CLOCK_HZ, Error, Piece, Signal};
 
-/// Loops and run lengths let a few bytes ask for endless pulses. A full tape has fewer than this.
+/// Loops and run lengths let a few bytes ask for endless pulses, so a file is allowed steps in
+/// proportion to its size, up to more than a full tape needs.
+const MIN_STEPS: usize = 2_000_000;
+const STEPS_PER_BYTE: usize = 400;
 const MAX_STEPS: usize = 100_000_000;
 /// What a piece costs, in steps, for the memory that it takes.
 const STEPS_PER_PIECE: usize = 1000;
@@ -14,24 +17,24 @@ pub struct Player<'a> {
     /// What has been played since the last program or pause, and its length in TZX time.
     signal: Signal,
     time: u64,
-    steps: usize,
+    steps_left: usize,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(reel: &'a mut Reel) -> Self {
+    pub fn new(reel: &'a mut Reel, file_len: usize) -> Self {
         Self {
             reel,
             signal: Signal::default(),
             time: 0,
-            steps: 0,
+            steps_left: file_len
+                .saturating_mul(STEPS_PER_BYTE)
+                .clamp(MIN_STEPS, MAX_STEPS),
         }
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<(), Error> {
-        self.steps += steps;
-        (self.steps <= MAX_STEPS)
-            .then_some(())
-            .ok_or(Error::TooLong)
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Error::TooLong)?;
+        Ok(())
     }
 
     pub fn level(&self) -> bool {

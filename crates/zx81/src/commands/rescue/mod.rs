@@ -69,18 +69,8 @@ fn listen(paths: &[PathBuf]) -> Result<Recording> {
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
     let mut takes = Vec::new();
-    for (index, path) in paths.iter().enumerate() {
-        // A take counted twice would vouch for its own mistakes.
-        if paths[..index]
-            .iter()
-            .any(|earlier| files::is_same_file(earlier, path))
-        {
-            bail!(
-                "{}: named twice; each take must be a recording of its own",
-                shown(path)
-            );
-        }
-        progress.set_message(shown(path));
+    for path in paths {
+ progress.set_message(shown(path));
         match files::read_contents(path, &progress)? {
             Contents::Audio(more) => takes.extend(more),
             _ => bail!(
@@ -89,7 +79,13 @@ fn listen(paths: &[PathBuf]) -> Result<Recording> {
             ),
         }
     }
-    Ok(Recording::new(takes))
+    let count = takes.len();
+    let recording = Recording::new(takes);
+    if recording.names.len() < count {
+        progress.finish_and_clear();
+        eprintln!("zx81: a take that is only a copy of another is left out; each must be a playing of its own");
+    }
+    Ok(recording)
 }
 
 /// A program that is not good says so in its name, where `LOAD "NAME"` will not take it either.
