@@ -20,6 +20,4 @@ pub use read::{read, read_text};
 pub use recording::{Recording, clock, program_of};
 pub use save_folder::SaveFolder;
 pub use wav::{write_signal, write_wav};
-pub use write::{
-    folder_of, is_same_file, print, refuse_overwrite, write, write_new, write_once, write_with,
-};
+pub use write::{folder_of, print, refuse_overwrite, write, write_new, write_once, write_with};

@@ -130,7 +130,7 @@ impl Recording {
 }
 
 fn sound(take: &Take) -> impl Iterator<Item = &Point> {
- take.side.traces.iter().flat_map(|trace| &trace.points)
+    take.side.traces.iter().flat_map(|trace| &trace.points)
 }
 
 pub fn program_of(found: &Recovered) -> Program {

@@ -34,7 +34,7 @@ pub fn refuse_overwrite(
 }
 
 /// Whether two paths lead to one ordinary file.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
+fn is_same_file(a: &Path, b: &Path) -> bool {
     // Comparing opens both, which would block on a pipe.
     a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }

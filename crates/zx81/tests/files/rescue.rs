@@ -97,7 +97,12 @@ fn damage_is_located_and_marked_and_a_second_take_mends_it() {
     scratch.ok("rescue one.wav two.wav --out both");
     assert_eq!(scratch.get("both/WORN.p"), program("WORN").bytes);
     scratch.put("copy.wav", scratch.get("one.wav"));
-    assert!(scratch.exits(1, "rescue one.wav copy.wav --out both").err.contains("only a copy"));
+    assert!(
+        scratch
+            .exits(1, "rescue one.wav copy.wav --out both")
+            .err
+            .contains("only a copy")
+    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn listen(paths: &[PathBuf]) -> Result<Recording> {
         .with_finish(ProgressFinish::AndClear);
     let mut takes = Vec::new();
     for path in paths {
- progress.set_message(shown(path));
+        progress.set_message(shown(path));
         match files::read_contents(path, &progress)? {
             Contents::Audio(more) => takes.extend(more),
             _ => bail!(
@@ -83,7 +83,9 @@ fn listen(paths: &[PathBuf]) -> Result<Recording> {
     let recording = Recording::new(takes);
     if recording.names.len() < count {
         progress.finish_and_clear();
-        eprintln!("zx81: a take that is only a copy of another is left out; each must be a playing of its own");
+        eprintln!(
+            "zx81: a take that is only a copy of another is left out; each must be a playing of its own"
+        );
     }
     Ok(recording)
 }
