@@ -142,29 +142,23 @@ fn sound(frames: &[Frame], run: Range<usize>, taken: &[Place]) -> Stretch {
         .map(|frame| frame.slice.as_ref())
         .collect();
     let level = quantile(slices.iter().flatten().map(|slice| slice.level), 0.8);
-    let is_loud = |slice: &&Slice| slice.level > 0.15 * level;
-    let mut edges: Vec<(u64, bool)> = Vec::new();
-    let (mut loud, mut regular) = (0, 0);
-    for (frame, slice) in (run.start as u64..).zip(slices) {
-        let Some(slice) = slice.filter(is_loud) else {
-            continue;
-        };
-        loud += 1;
-        regular += usize::from(!slice.edges.is_empty());
-        let times = slice
-            .edges
-            .iter()
-            .map(|&edge| frame * FRAME_T_STATES + u64::from(edge) * EDGE_UNIT);
-        edges.extend(times.zip([!slice.starts_high, slice.starts_high].into_iter().cycle()));
-    }
-    edges.dedup_by_key(|&mut (_, level)| level);
-    let kind = if 2 * regular > loud {
-        kind_of(&edges)
+    let above = |share: f32| {
+        let numbered = (run.start as u64..).zip(&slices);
+        numbered.filter_map(move |(frame, slice)| {
+            Some((frame, slice.filter(|slice| slice.level > share * level)?))
+        })
+    };
+    // The loud part says what the sound is, but a loader needs the faded parts too.
+    let regular = above(0.4)
+        .filter(|(_, slice)| !slice.edges.is_empty())
+        .count();
+    let kind = if 2 * regular > above(0.4).count() {
+        kind_of(&edges(above(0.4)))
     } else {
         Kind::SpeechOrMusic
     };
-    let signal =
-        matches!(kind, Kind::FastLoader | Kind::Spectrum).then(|| two_levels(&edges, start));
+    let signal = matches!(kind, Kind::FastLoader | Kind::Spectrum)
+        .then(|| two_levels(&edges(above(0.12)), start));
     Stretch {
         place: Place {
             take: 0,
@@ -174,6 +168,20 @@ fn sound(frames: &[Frame], run: Range<usize>, taken: &[Place]) -> Stretch {
         kind,
         signal,
     }
+}
+
+/// The time of each change in numbered frames, and whether it is a rise.
+fn edges<'a>(frames: impl Iterator<Item = (u64, &'a Slice)>) -> Vec<(u64, bool)> {
+    let mut edges = Vec::new();
+    for (frame, slice) in frames {
+        let times = slice
+            .edges
+            .iter()
+            .map(|&edge| frame * FRAME_T_STATES + u64::from(edge) * EDGE_UNIT);
+        edges.extend(times.zip([!slice.starts_high, slice.starts_high].into_iter().cycle()));
+    }
+    edges.dedup_by_key(|&mut (_, level)| level);
+    edges
 }
 
 fn kind_of(edges: &[(u64, bool)]) -> Kind {

@@ -25,9 +25,6 @@ const LEAP: f32 = 4.0;
 pub fn frame(heard: &mut Heard) -> (Vec<Recording>, Vec<Vec<Bit>>) {
     let mut bits = fill_gaps(std::mem::take(&mut heard.bits));
     let data = data_runs(&bits);
-    for run in &data {
-        unhalve_first_bit(&mut bits[run.clone()]);
-    }
     let starts = names(&bits, &data);
     distrust_jumps(&mut bits);
     let mut is_free = vec![true; bits.len()];
@@ -98,6 +95,10 @@ fn data_runs(bits: &[Bit]) -> Vec<Range<usize>> {
     const SHORTEST: usize = 24;
     let is_solid = |index: usize| bits[index].margin > GUESS + 2.0;
     let mut found = runs(bits.len(), 12, is_solid);
+    found = found
+        .into_iter()
+        .flat_map(|run| split_at_steps(bits, run))
+        .collect();
     found.retain(|run| run.clone().filter(|&index| is_solid(index)).count() >= SHORTEST);
     let trim = |run: Range<usize>| {
         let inner = &bits[run.clone()];
@@ -119,12 +120,34 @@ fn data_runs(bits: &[Bit]) -> Vec<Range<usize>> {
             .position(|bits| are_loud(bits, last))?;
         Some(near.start + before..near.end - after).filter(|run| run.len() >= SHORTEST)
     };
-    found.into_iter().filter_map(trim).collect()
+    let mut found: Vec<Range<usize>> = found.into_iter().filter_map(trim).collect();
+    for index in 1..found.len() {
+        found[index - 1].end = found[index - 1].end.min(found[index].start);
+    }
+    found
 }
 
-/// A 0 after silence is easily read as a 1 that is half silent, which its level gives away.
-fn unhalve_first_bit(run: &mut [Bit]) {
-    run[0].value &= run[0].level > 0.7 * typical_level(&run[1..6]);
+/// Cuts a run where its level changes at once and for good, as between a program and its echo.
+fn split_at_steps(bits: &[Bit], run: Range<usize>) -> Vec<Range<usize>> {
+    const LASTING: usize = 48;
+    let is_step = |a: f32, b: f32| a.min(b) < 0.45 * a.max(b);
+    let mut cuts = vec![run.start];
+    for at in run.start + LASTING..run.end.saturating_sub(LASTING) {
+        if is_step(bits[at - 2].level, bits[at + 1].level)
+            && cuts.last().is_some_and(|cut| at > cut + LASTING)
+        {
+            let (before, after) = (
+                typical_level(&bits[at - LASTING..at]),
+                typical_level(&bits[at..at + LASTING]),
+            );
+            let is_loud = |index: usize| bits[index].level > 0.4 * (before + after);
+            if is_step(before, after) && is_loud(at - 1) != is_loud(at) {
+                cuts.push(at);
+            }
+        }
+    }
+    cuts.push(run.end);
+    cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 /// Where the level leaps, one sound may have given way to another, such as its own echo.
@@ -146,8 +169,12 @@ fn distrust_holes(bits: &mut [Bit]) {
     }
     let len = bits.len();
     let is_silent = |&index: &usize| {
-        let is_far_below = |other: &Bit| bits[index].level < 0.1 * other.level;
-        !bits[index].is_sure() && bits[around(index, 16, len)].iter().any(is_far_below)
+        let Bit { level, margin, .. } = bits[index];
+        let share = if margin < GUESS + 2.0 { 0.08 } else { 0.025 };
+        margin < SURE
+            && bits[around(index, 16, len)]
+                .iter()
+                .any(|other| level < share * other.level)
     };
     for index in (0..len).filter(is_silent).collect::<Vec<_>>() {
         for other in around(index, 1, len) {

@@ -5,7 +5,7 @@ use super::framing::{ECHO_LEVEL, USUAL_OVERRUN};
 use crate::MAX_NAME_LEN;
 use crate::decode::bit::{Bit, SURE, bytes, typical_level};
 use crate::decode::stretches::is_zx80;
-use crate::program::{declared_len, name_len};
+use crate::program::{NAME_END, declared_len, name_len};
 use std::ops::Range;
 use zx81_basic::charset::NEWLINE;
 use zx81_basic::image::Image;
@@ -61,15 +61,23 @@ fn candidates(bits: &[Bit], data: &[Range<usize>]) -> Vec<Candidate> {
     let sliding: Vec<u8> = bits.iter().map(shift).skip(7).collect();
     let mut found: Vec<Candidate> = Vec::new();
     for run in data {
-        let announced = announced_name(&bits[run.clone()], |at| {
-            likeness(sliding.get(run.start + at..).unwrap_or_default())
-        });
+        // The first bit is the hardest to be sure of.
+        let starts = [0, -1, 1, 2]
+            .into_iter()
+            .filter_map(|shift| run.start.checked_add_signed(shift));
+        let announced: Vec<Range<usize>> = starts
+            .filter_map(|start| {
+                let likeness = |at| likeness(sliding.get(start + at..).unwrap_or_default());
+                Some(start..start + announced_name(bits.get(start..run.end)?, likeness)?)
+            })
+            .collect();
         for header in run.start.saturating_sub(NEAR).max(8)..run.end.min(sliding.len()) {
             let score = likeness(&sliding[header..]);
-            let candidate = if announced.is_some_and(|len| run.start + len == header) {
+            let candidate = if let Some(name) = announced.iter().find(|name| name.end == header) {
+                let bonus = 3 + u32::from(name.start == run.start);
                 Candidate {
-                    name: run.start..header,
-                    score: score + 3,
+                    name: name.clone(),
+                    score: score + bonus,
                     is_enough_alone: true,
                 }
             } else if score
@@ -103,13 +111,21 @@ fn candidates(bits: &[Bit], data: &[Range<usize>]) -> Vec<Candidate> {
 /// The length in bits of the name that a run starts with, if the run is a program by LOAD's own
 /// rules and by its length. This finds programs whose system variables hold code.
 fn announced_name(run: &[Bit], likeness: impl Fn(usize) -> u32) -> Option<usize> {
-    let data = bytes(run);
+    let mut data = bytes(run);
+    // A 0 after silence is easily read as a 1 that is half silent, which its level gives away.
+    if run.first()?.level < 0.7 * typical_level(run.get(1..8)?) {
+        data[0] &= !NAME_END;
+    }
     let name = name_len(&data)?;
     let len = declared_len(&data[name..])?;
-    let overrun = (data.len() - name).checked_sub(len);
     let is_text = data[..name].iter().all(|code| code & 0x40 == 0);
-    let fits = overrun
-        .is_some_and(|bytes| bytes <= 2 || is_text && 8 * bytes <= USUAL_OVERRUN.min(2 * len));
+    // With a likely name, the end may be out by as much as a few dropouts or a careless tool explain.
+    let (short, over) = if is_text {
+        (1 + len / 50, (USUAL_OVERRUN / 8).min(len / 4))
+    } else {
+        (0, 2)
+    };
+    let fits = (len - short..=len + over).contains(&(data.len() - name));
     ((fits || is_text && likeness(8 * name) >= 4) && !is_zx80(&data)).then_some(8 * name)
 }
 

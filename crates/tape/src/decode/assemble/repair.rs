@@ -19,7 +19,13 @@ const MOST_CHECKS: usize = 400;
 
 pub fn repair(mut recording: Recording) -> Recording {
     if weakest(&recording.bits) < SURE {
-        realign(&mut recording.bits);
+        let score = |bits: &[Bit]| (fit(bits), declared_bits(bits) == Some(bits.len()));
+        let (heard, mut realigned) = (score(&recording.bits), recording.bits.clone());
+        realign(&mut realigned);
+        // A count that comes out right is seldom luck.
+        if !heard.1 || score(&realigned) > heard {
+            recording.bits = realigned;
+        }
         weigh_rivals(&mut recording.bits, &recording.rivals);
     }
     settle_last_bit(&mut recording.bits);
@@ -48,9 +54,6 @@ fn realign(bits: &mut Vec<Bit>) {
     /// How much likelier the bytes must become, and how many are looked at.
     const CONVINCING: f32 = 8.0;
     const LOOK_AHEAD: usize = 8 * 96;
-    if declared_bits(bits) == Some(bits.len()) && fit(bits).1 == 3 {
-        return;
-    }
     let holes = runs(bits.len(), 24, |index| bits[index].margin < GUESS);
     let original_len = bits.len();
     let mut odds = ByteOdds::default();

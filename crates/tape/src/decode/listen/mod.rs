@@ -2,6 +2,7 @@
 
 mod baseband;
 mod careful;
+mod model;
 mod quick;
 mod survey;
 mod tape_time;
@@ -96,6 +97,7 @@ impl Listener {
     fn keep(&mut self, window: Window, found: Found) -> f64 {
         let times = found.times();
         let is_clear = found.is_clear();
+
         let Found {
             reading,
             mut tuning,
@@ -108,7 +110,7 @@ impl Listener {
         let mut rivals = Vec::new();
         if !is_clear {
             let mixed = window.mixed(tuning.mix);
-            let careful = careful::read(mixed.audio(), &bits, &times, tuning.timing, reading.noise);
+            let careful = careful::read(mixed.audio(), &bits, &times, tuning.timing);
             let unsure = |bits: &[Bit]| {
                 bits.iter()
                     .filter(|bit| times.contains(&bit.time) && !bit.is_sure())

@@ -27,8 +27,6 @@ pub struct Reading {
     pub bits: Vec<Bit>,
     /// For each bit, how far its burst stands above its gap: 1 at best.
     pub contrasts: Vec<f32>,
-    /// The variance that noise gives to a burst's level.
-    pub noise: f32,
 }
 
 impl Reading {
@@ -99,11 +97,7 @@ pub fn read(audio: Audio, timing: Timing) -> Reading {
     });
     let mut bits: Vec<Bit> = bits.collect();
     timing.distrust_breaks(&mut bits);
-    Reading {
-        bits,
-        contrasts,
-        noise,
-    }
+    Reading { bits, contrasts }
 }
 
 /// The timing in baseband samples.

@@ -3,7 +3,7 @@
 use super::Audio;
 use super::timing::{EXTRA_PULSES, Timing};
 use super::trellis::Step;
-use crate::decode::bit::Bit;
+use crate::decode::bit::{Bit, weakest};
 use crate::decode::dsp::{LANES, dot, hann, smooth};
 use std::f32::consts::{PI, TAU};
 
@@ -51,14 +51,13 @@ fn clock(bits: &[Bit], timing: Timing, pulse: f64, radius: usize) -> (Vec<f64>, 
     for pair in bits.windows(2) {
         let expected = timing.of(pair[0].value);
         // Guesses say nothing about speed, but the clock must still run through them.
-        let weight = if pair[0].margin.min(pair[1].margin) > 0.0 {
-            1.0
-        } else {
-            0.3
-        };
+        let weight = if weakest(pair) > 1.0 { 1.0 } else { 0.3 };
         errors.push(weight * (pair[1].time - pair[0].time - expected) as f32);
         weights.push(weight * expected as f32);
     }
+    // The last bit has no length to show.
+    errors.push(0.0);
+    weights.push(1e-6);
     let stretches = smooth(&errors, radius)
         .into_iter()
         .zip(smooth(&weights, radius));

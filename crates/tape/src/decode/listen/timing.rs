@@ -1,6 +1,6 @@
 //! How long pulses and bits last on this tape.
 
-use crate::decode::bit::{Bit, SURE};
+use crate::decode::bit::{Bit, GUESS, SURE, weakest};
 use crate::decode::dsp::{moving_mean, quantile};
 use crate::signal::{BIT_GAP, BYTE_GAP, CLOCK_HZ, PULSE_HIGH, PULSE_LOW, PULSES};
 
@@ -64,9 +64,9 @@ impl Timing {
     /// The timing that these bits show. It keeps its own proportions as far as they show none.
     pub fn fitted_to(&self, bits: &[Bit]) -> Self {
         /// A value must occur about this often before its own length counts.
-        const PRIOR_BITS: f64 = 6.0;
+        const PRIOR_BITS: f64 = 20.0;
         let (mut seconds, mut counts) = ([0.0; 2], [0.0; 2]);
-        for pair in bits.windows(2).filter(|pair| pair[0].margin > 0.0) {
+        for pair in bits.windows(2).filter(|pair| weakest(pair) >= GUESS) {
             seconds[usize::from(pair[0].value)] += pair[1].time - pair[0].time;
             counts[usize::from(pair[0].value)] += 1.0;
         }

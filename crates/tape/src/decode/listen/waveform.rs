@@ -3,7 +3,8 @@
 use super::tape_time::{GRID, STRIDE};
 use super::timing::EXTRA_PULSES;
 use super::trellis::Step;
-use crate::decode::dsp::{correlate, dot};
+use crate::decode::bit::Bit;
+use crate::decode::dsp::{correlate, dot, larger, median, smaller};
 use std::f32::consts::TAU;
 
 /// Taps in a pulse.
@@ -14,6 +15,9 @@ pub const LEAD: usize = GRID;
 const EXTRA: usize = EXTRA_PULSES as usize * TAPS;
 /// Where in a 0 the pulse lies that a 1 repeats.
 const MIDDLE: usize = 3 * TAPS;
+
+/// The last taps of a bit, by which time its burst has died away.
+pub const QUIET: usize = 2 * TAPS;
 
 /// A 0 and a 1 at unit level, each as long as the bit so that together they cover all time.
 pub struct Waveform {
@@ -66,8 +70,58 @@ impl Waveform {
         Self { bits: [zero, one] }
     }
 
-    pub fn of(&self, step: &Step) -> &[f32] {
+    fn of(&self, step: &Step) -> &[f32] {
         &self.bits[usize::from(step.value)]
+    }
+
+    /// The level that fits each bit of a path best.
+    pub fn levels(&self, samples: &[f32], path: &[Step]) -> Vec<f32> {
+        let energies = self.energies();
+        let level = |step: &Step| {
+            let matched: f32 = taps_of(samples, step)
+                .zip(self.of(step))
+                .map(|(a, b)| a * b)
+                .sum();
+            larger(matched / energies[usize::from(step.value)], 0.0)
+        };
+        path.iter().map(level).collect()
+    }
+
+    /// What is left of a bit when its waveform is taken away.
+    pub fn residue(&self, samples: &[f32], step: &Step, level: f32) -> Vec<f32> {
+        taps_of(samples, step)
+            .zip(self.of(step))
+            .map(|(sample, tap)| sample - level * tap)
+            .collect()
+    }
+
+    /// The tape's noise, one value a tap: the data's residue, less whatever is louder than that
+    /// of the gaps. Neither clicks nor the misfit of loud bursts should set its colour.
+    pub fn noise(
+        &self,
+        samples: &[f32],
+        path: &[Step],
+        bits: &[Bit],
+        in_span: &[bool],
+    ) -> Vec<f32> {
+        let data = path
+            .iter()
+            .zip(bits)
+            .zip(in_span)
+            .filter(|&(_, &in_span)| in_span);
+        let mut residues: Vec<Vec<f32>> = data
+            .map(|((step, bit), _)| self.residue(samples, step, bit.level))
+            .collect();
+        let usual = 2.0 * median(residues.iter().map(|residue| power(last(residue, QUIET))));
+        for residue in &mut residues {
+            let burst_len = residue.len().saturating_sub(QUIET + TAPS);
+            let (burst, gap) = residue.split_at_mut(burst_len);
+            for (part, limit) in [(burst, usual), (gap, 2.0 * usual)] {
+                let scale = smaller(1.0, limit / power(part));
+                part.iter_mut().for_each(|sample| *sample *= scale);
+            }
+        }
+        residues.concat()
     }
 
     pub fn energies(&self) -> [f32; 2] {
@@ -75,6 +129,15 @@ impl Waveform {
             .each_ref()
             .map(|taps| dot(taps, taps) + f32::MIN_POSITIVE)
     }
+}
+
+/// The mean square, never quite 0.
+pub fn power(taps: &[f32]) -> f32 {
+    dot(taps, taps) / taps.len().max(1) as f32 + 1e-18
+}
+
+pub fn last(taps: &[f32], count: usize) -> &[f32] {
+    &taps[taps.len().saturating_sub(count)..]
 }
 
 /// The tap of a 0 that a tap of a 1 matches.
@@ -87,7 +150,7 @@ fn fold(tap: usize) -> usize {
 }
 
 /// The samples that a waveform's taps fall on.
-pub fn taps_of<'a>(samples: &'a [f32], step: &Step) -> impl Iterator<Item = f32> + 'a {
+fn taps_of<'a>(samples: &'a [f32], step: &Step) -> impl Iterator<Item = f32> + 'a {
     samples[step.start.saturating_sub(LEAD)..]
         .iter()
         .step_by(STRIDE)
