@@ -178,7 +178,7 @@ draw_rows:	ld r,a
 		PINNED do_slow, 0F2Bh
 		set WANT_SLOW,(iy+oCDFLAG)
 end_pause:	jp apply_mode
-		ds 3
+		ds 3			; unused
 
 ; Shows the display for BC frames, or until a key is pressed.
 		ENTRY 0F35h

@@ -3,6 +3,7 @@
 ; The code that runs a statement also checks its syntax: with RUNNING clear it
 ; reads the same text but computes nothing, and end_statement cuts it short.
 
+; Starts the line at HL, whose first byte is in A.
 		FIXED next_line, 0676h-46
 		ld d,a
 		inc hl
@@ -39,7 +40,7 @@ run_statement:	set RUNNING,(iy+oFLAGS)
 give_report:	call take_error
 report_a:	jp report
 
-; Top level: shows report A and goes back to the editor.
+; Top level: shows the report numbered A and goes back to the editor.
 		PIECE report
 		ld hl,(PPC)
 		and a

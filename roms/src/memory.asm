@@ -121,14 +121,13 @@ remove_bytes:	push hl
 		ld (E_LINE),hl
 		ret
 
-; RUN, with the line number in BC.
+; RUN, with the line number in BC, and CLEAR.
 		FIXED do_run, 149Ah-3
 		call do_goto
 		ENTRY 149Ah
 do_clear:	ld hl,(VARS)
-; Ends the variables at HL.
-		ENTRY 149Dh
-end_variables:	ld (hl),80h
+		ENTRY 149Dh		; the same, ending the variables at HL
+		ld (hl),80h
 		inc hl
 		ld (E_LINE),hl
 ; Empties the edit line, workspace and calculator stack. Keeps BC and DE.

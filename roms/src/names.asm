@@ -198,4 +198,3 @@ T_SLOW		equ 0E4h
 T_FAST		equ 0E5h
 T_NEW		equ 0E6h
 T_NEXT		equ 0F3h
-T_COPY		equ 0FFh

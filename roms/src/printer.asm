@@ -1,6 +1,5 @@
 ; The ZX Printer. LPRINT and LLIST build a row in PRBUFF; COPY sends the screen.
 
-STYLUS		equ 80h
 MOTOR_OFF	equ 04h
 MOTOR_SLOW	equ 02h
 

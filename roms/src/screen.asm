@@ -109,6 +109,9 @@ row_above:	dec hl
 		ld a,c
 		and a
 		jr z,located
+		ld a,(S_POSN)
+		dec a
+		jr z,located		; a row that a comma has ended stays short
 		call make_room
 		add hl,bc
 		push hl

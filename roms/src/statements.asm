@@ -33,7 +33,7 @@ return_to_bc:	push de
 do_cont:	ld bc,(OLDPPC)
 do_goto:	ld h,b
 		ld l,c
-go_to_hl:	ld a,h
+		ld a,h
 		cp 0F0h
 		jp nc,report_range
 		call find_line
