@@ -1,13 +1,14 @@
 //! Snapshots that are kept without being asked for, so that no program is lost.
 //!
 //! They are numbered files in one folder, and `--resume` opens the highest. Those that hold a
-//! listing that is on no tape have `-unsaved` in their names and are never deleted.
+//! listing that has been edited and is on no tape have `-unsaved` in their names, and are never deleted.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use zx81_basic::charset;
 use zx81_basic::image::Image;
 use zx81_machine::{Machine, Program};
 
@@ -23,6 +24,9 @@ pub struct Keeper {
     data: PathBuf,
     /// The listings that are known to be in a file.
     saved_listings: HashSet<Vec<u8>>,
+    /// A program line has been typed. Until then a change is a program's own doing, as when machine
+    /// code keeps its data in a REM.
+    has_edited: bool,
     /// The snapshot of the work in progress, which the next one replaces.
     current: Option<Kept>,
     /// The last unsaved program that has since left the machine.
@@ -40,9 +44,18 @@ impl Keeper {
         Self {
             data: data.into(),
             saved_listings: HashSet::new(),
+            has_edited: false,
             current: None,
             set_aside: None,
         }
+    }
+
+    /// Call it after each frame.
+    pub fn follow(&mut self, machine: &Machine) {
+        let line = machine.edit_line();
+        let first = line.iter().find(|&&code| code != charset::SPACE);
+        self.has_edited |=
+            first.is_some_and(|&code| charset::is_digit(code)) && line.contains(&charset::CURSOR);
     }
 
     /// Notes that what the machine and its tape hold has come from a file.
@@ -65,7 +78,7 @@ impl Keeper {
     }
 
     fn is_unsaved(&self, listing: &[u8]) -> bool {
-        !listing.is_empty() && !self.saved_listings.contains(listing)
+        self.has_edited && !listing.is_empty() && !self.saved_listings.contains(listing)
     }
 
     /// Keeps the machine if its program or variables have changed, against a crash or a kill.

@@ -150,7 +150,7 @@ impl Controller {
         let history = std::mem::take(&mut self.history);
         let replaced = self.replace_machine(machine);
         self.history = history;
-        replaced.map(|()| self.status.say("reset"))
+        replaced.map(|()| self.status.say("reset; rewinding with F6 undoes it"))
     }
 
     fn quick_load(&mut self) -> Result<()> {
@@ -177,7 +177,11 @@ impl Controller {
     fn reload(&mut self, path: &Path) -> Result<()> {
         let opened = files::open(path)?;
         let (session, tape) = Session::power_on(&self.options, Some(path), Some(opened))?;
-        self.set_aside()?;
+        // Otherwise an hour of small changes would crowd out every earlier snapshot.
+        if self.keeper.would_lose(self.machine()) {
+            self.set_aside()?;
+        }
+        self.tear_off_paper();
         self.config = session.machine.config();
         self.session = session;
         self.is_loading = false;
@@ -205,9 +209,7 @@ impl Controller {
         if self.is_loading {
             return Ok(());
         }
-        self.session.machine.tear_off_paper();
-        self.session.serve_events();
-        self.gather_messages();
+        self.tear_off_paper();
         let machine = &self.session.machine;
         match self.keeper.set_aside(machine) {
             Ok(false) => {}
@@ -222,6 +224,12 @@ impl Controller {
             Err(error) => self.tell(Err(error)),
         }
         Ok(())
+    }
+
+    fn tear_off_paper(&mut self) {
+        self.session.machine.tear_off_paper();
+        self.session.serve_events();
+        self.gather_messages();
     }
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {

@@ -152,6 +152,7 @@ impl Controller {
         let clock = |time: Duration| tape_list::clock(time.as_secs());
         let (deck, waiting) = (self.machine().deck(), self.keyboard.typist.waiting());
         let modes = [
+            (self.machine().needs_sinclair_rom()).map(|_| "NEEDS THE ORIGINAL ROM".into()),
             (self.typing() == Typing::Authentic).then(|| "AUTHENTIC KEYS".into()),
             (waiting > LONG_QUEUE).then(|| format!("{waiting} TO TYPE")),
             (deck.is_moving()).then(|| format!("TAPE {}", tape_list::counter(deck))),
@@ -240,6 +241,7 @@ impl Controller {
         let keys = self.keyboard.next_keys(&self.session.machine);
         self.session.machine.set_keys(keys);
         self.session.run_frame();
+        self.keeper.follow(&self.session.machine);
         self.follow_loading();
     }
 

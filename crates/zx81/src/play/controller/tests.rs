@@ -199,6 +199,14 @@ fn a_saved_program_is_not_called_unsaved() {
 }
 
 #[test]
+fn a_game_that_changes_itself_is_kept_but_not_called_unsaved() {
+    let mut player = Player::with(MachineOptions::default(), &["1 REM A\n2 POKE 16514,39"]);
+    player.wait_for("0/2");
+    player.controller.close().unwrap();
+    assert!(player.resumed().contains("REM B") && !player.notes().contains("unsaved"));
+}
+
+#[test]
 fn a_program_that_cannot_be_kept_stays_in_the_machine() {
     let mut player = Player::new();
     for blocked in ["data", "saves"] {

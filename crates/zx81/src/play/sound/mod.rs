@@ -31,7 +31,7 @@ impl Sound {
     pub fn open() -> Self {
         match Speaker::open() {
             Ok(speaker) => Self::Playing(speaker),
-            Err(cause) => Self::Lacking(format!("carrying on without sound: {cause:#}")),
+            Err(cause) => Self::Lacking(format!("carrying on without sound: {cause}")),
         }
     }
 

@@ -113,9 +113,13 @@ fn key_table() -> Vec<String> {
         let shifted = key.shifted().map(|legend| legend.to_string());
         let (name, keyword) = (key.name(), spelled(key.keyword()));
         let gap = " ".repeat(8 - name.len() - keyword.len());
-        let shifted = format!("{:<7}", shifted.unwrap_or_default()).red();
-        let function = format!("{:<5}", spelled(key.function())).cyan();
-        format!("{} {keyword}{gap}{shifted}{function}", name.bold())
+        let function = spelled(key.function());
+        let shifted = format!("{:<1$}", shifted.unwrap_or_default(), 11 - function.len()).red();
+        format!(
+            "{} {keyword}{gap}{shifted}{} ",
+            name.bold(),
+            function.cyan()
+        )
     };
     let mut keys: Vec<_> = (Key::ALL.into_iter().filter(|&key| key != Key::Shift)).collect();
     keys.sort_by_key(|key| (key.keyword().is_none(), key.name().len(), key.name()));

@@ -179,8 +179,9 @@ impl Canvas {
             if old_rows.next() == Some(row) {
                 continue;
             }
-            for (square, &index) in line.chunks_exact_mut(scale).zip(row) {
-                square.fill(colours[usize::from(index)]);
+            line.clear();
+            for run in row.chunk_by(|a, b| a == b) {
+                line.resize(line.len() + scale * run.len(), colours[usize::from(run[0])]);
             }
             for target in pixels.chunks_mut(*width).skip(top + y * scale).take(scale) {
                 target[left..left + visible].copy_from_slice(&line[..visible]);

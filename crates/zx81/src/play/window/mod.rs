@@ -95,6 +95,10 @@ impl Window {
     fn follow_mouse(&mut self, controller: &mut Controller) {
         let is_clicked = self.window.get_mouse_down(MouseButton::Left);
         let was_clicked = std::mem::replace(&mut self.was_clicked, is_clicked);
+        if is_clicked && !was_clicked {
+            // The pointer's place is read before the button, so it may be from before the click.
+            self.window.update();
+        }
         match self.pointed_at() {
             _ if !is_clicked => controller.release(MOUSE),
             Some(target) if !was_clicked || target == Target::HotKey(Action::Rewind) => {

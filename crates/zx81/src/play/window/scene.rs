@@ -122,7 +122,9 @@ impl Scene {
             self.draw(canvas);
         } else {
             self.draw_picture(canvas, Some(old));
-            self.chrome.draw_status(canvas);
+            if !self.chrome.notes.is_empty() || self.chrome.is_cramped() {
+                self.chrome.draw_status(canvas);
+            }
         }
     }
 
@@ -143,6 +145,11 @@ impl Chrome {
             width <= self.size.0 && height <= self.size.1
         };
         line_height((1..).take_while(fits).count()) as f32
+    }
+
+    /// Whether the picture runs on under the status line.
+    fn is_cramped(&self) -> bool {
+        self.above_status().height < self.picture_size.1 as f32
     }
 
     fn above_status(&self) -> Rect {
