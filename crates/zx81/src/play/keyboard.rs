@@ -54,6 +54,18 @@ pub enum Meaning {
     Shift,
 }
 
+impl Meaning {
+    /// A typed character. A Cyrillic letter stands for the Latin one that shares its key, for when
+    /// the host does not say which key that was.
+    pub fn of_char(character: char) -> Self {
+        const CYRILLIC: &str = "йцукенгшщзфывапролдячсмитьЙЦУКЕНГШЩЗФЫВАПРОЛДЯЧСМИТЬ";
+        const LATIN: &str = "qwertyuiopasdfghjklzxcvbnmQWERTYUIOPASDFGHJKLZXCVBNM";
+        let mut pairs = CYRILLIC.chars().zip(LATIN.chars());
+        let latin = pairs.find(|&(letter, _)| letter == character);
+        Self::Stroke(Stroke::Char(latin.map_or(character, |(_, latin)| latin)))
+    }
+}
+
 /// Tells apart the host keys whose release will be reported.
 pub type Source = u32;
 
@@ -223,7 +235,7 @@ mod tests {
     }
 
     fn down(keyboard: &mut Keyboard, character: char) {
-        let meaning = Meaning::Stroke(Stroke::Char(character));
+        let meaning = Meaning::of_char(character);
         press(keyboard, meaning, Some(character.into()));
     }
 
@@ -246,6 +258,13 @@ mod tests {
         let mut keyboard = keyboard();
         tap(&mut keyboard, 'c');
         assert_eq!(frames(&mut keyboard, 5), "C C C C -");
+    }
+
+    #[test]
+    fn a_russian_keyboard_gives_the_letters_that_share_its_keys() {
+        let mut keyboard = keyboard();
+        "Фь".chars().for_each(|letter| down(&mut keyboard, letter));
+        assert_eq!(frames(&mut keyboard, 1), "A+M");
     }
 
     #[test]

@@ -43,6 +43,7 @@ fn meaning(key: KeyEvent, typing: Typing) -> Option<Meaning> {
         // A line feed and a backspace are these control characters.
         KeyCode::Char('j') if is_control(key) => Stroke::ENTER,
         KeyCode::Char('h') if is_control(key) => Stroke::Backspace,
+        KeyCode::Char(foreign @ '\u{80}'..) => return Some(Meaning::of_char(foreign)),
         KeyCode::Char(character) if !is_control(key) => Stroke::Char(character),
         _ => return None,
     };

@@ -84,7 +84,7 @@ impl Input {
                 }
                 Event::Char(_) if self.is_command() => {}
                 Event::Char(character) => {
-                    controller.press(Meaning::Stroke(Stroke::Char(character)), None);
+                    controller.press(Meaning::of_char(character), None);
                 }
             }
         }
