@@ -7,11 +7,13 @@ use zx81_basic::sysvars::CH_ADD;
 use zx81_roms::ENTRY_POINTS;
 
 use crate::board::Board;
+use crate::video::FONT;
 use crate::{Event, Machine, ROM_LEN};
 
-/// For each address in the ROM, whether the firmware does there what Sinclair's does.
-static IS_PROVIDED: [bool; ROM_LEN] = {
-    let mut is_provided = [false; ROM_LEN];
+/// For each address below the font, whether the firmware does there what Sinclair's ROM does. A
+/// program that calls higher up wants the ROM of some interface, which is no more use to it.
+static IS_PROVIDED: [bool; FONT] = {
+    let mut is_provided = [false; FONT];
     let mut index = 0;
     while index < ENTRY_POINTS.len() {
         is_provided[ENTRY_POINTS[index] as usize] = true;

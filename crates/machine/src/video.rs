@@ -11,7 +11,7 @@ use crate::{Finding, Ram};
 
 /// The value of I that selects the ROM's font.
 const FONT_PAGE: u8 = 0x1E;
-const FONT: usize = (FONT_PAGE as usize) << 8;
+pub(crate) const FONT: usize = (FONT_PAGE as usize) << 8;
 /// The Quicksilva board's 128 characters.
 pub(crate) const QS_CHARACTERS: Range<usize> = 0x8400..0x8800;
 /// More cells than a scan line has room for.
@@ -137,9 +137,15 @@ impl Board {
         let cells = bytes.iter().take_while(|&&byte| is_displayed(byte)).count();
         let is_blank = bytes[..cells].iter().all(|code| code & 0x3F == 0);
         let has_own_driver = bytes.get(cells) != Some(&NEWLINE);
-        if !self.memory.is_ram(u16::from(i) << 8) {
-            if i & 0x1E != FONT_PAGE && !self.config.fitted.qs {
+        if i < FONT_PAGE {
+            if !self.config.fitted.qs {
                 self.rom_watch.see_line_of_code(i, has_own_driver);
+            }
+        } else if !self.memory.is_ram(u16::from(i) << 8) {
+            // A bitmap at 8-16K may be shown before anything is written there.
+            if (0x20..0x40).contains(&i) && is_blank && has_own_driver {
+                self.find(Finding::Wrx { i });
+                self.row.is_bitmap = true;
             }
         } else if i >= 0x40 {
             if is_blank || has_own_driver {

@@ -74,13 +74,10 @@ fn loads_address(program: &[u8], address: u16) -> bool {
         .any(|code| loads.iter().any(|load| load == code))
 }
 
+/// Whether BASIC has the address as a number, and pokes.
 fn pokes(program: &[u8], address: u16) -> bool {
-    let digits = charset::encode_text(&address.to_string()).unwrap_or_default();
-    let statement = [&[token::POKE], &digits[..], &[charset::NUMBER]].concat();
-    let mut lines = Image::new(program).lines();
-    lines.any(|line| {
-        line.text
-            .windows(statement.len())
-            .any(|text| text == statement)
-    })
+    let mut number = charset::encode_text(&address.to_string()).unwrap_or_default();
+    number.push(charset::NUMBER);
+    let basic = Image::new(program).program();
+    basic.contains(&token::POKE) && basic.windows(number.len()).any(|text| text == number)
 }

@@ -71,9 +71,10 @@ fn a_zonx_tone_has_the_right_pitch_at_each_of_its_ports() {
 #[test]
 fn a_quicksilva_tone_is_an_octave_lower() {
     let pokes = TONE.iter().zip(1..).map(|((register, value), line)| {
-        format!("{line}0 POKE 32767,{register}\n{line}5 POKE 32766,{value}\n")
+        format!("{line}0 POKE A,{register}\n{line}5 POKE 32766,{value}\n")
     });
-    let mut machine = open(Config::default(), vec![program(&pokes.collect::<String>())]);
+    let listing = pokes.collect::<String>() + "1 LET A=32767";
+    let mut machine = open(Config::default(), vec![program(&listing)]);
     assert_pitch(&mut machine, 812_500.0 / 16.0 / 200.0);
 }
 

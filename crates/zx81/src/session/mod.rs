@@ -132,7 +132,7 @@ impl Session {
                 self.say(format!("printed {}", files::shown(&path)));
             }
             Event::NeedsSinclairRom(need) => self.say(format!(
-                "this program needs the original ROM, so open it with --rom zx81.rom: {need}"
+                "this program needs the original ROM; supply yours with --rom FILE ({need})"
             )),
             Event::TooBig { bytes } => anyhow::bail!(
                 "a program of {bytes} bytes does not fit in {}K of RAM; see --ram",
