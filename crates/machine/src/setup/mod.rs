@@ -21,6 +21,9 @@ pub use trial::{Needs, examine};
 const LEAST_INK: usize = 128;
 /// With 3K or less, BASIC keeps the display file collapsed.
 const SMALL_RAMTOP: u16 = 0x4C00;
+/// Fewer bytes than this in new RAM may have got there by accident.
+const LEAST_USE: usize = 32;
+const LOW_RAM: Range<usize> = 0x2000..0x4000;
 const HIGH_RAM: Range<usize> = 0x8000..0xC000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,8 +66,8 @@ impl Board {
         }
     }
 
-    /// Whether a write to the mirror at C000-FFFF is taken to want RAM of its own, which it is only
-    /// once the program has shown that it expects more than 16K.
+    /// Whether a write to the mirror at C000-FFFF may want RAM of its own, which it does only once
+    /// the program has shown that it expects more than 16K.
     pub fn awaits_top_ram(&self) -> bool {
         self.config.can_grow() && self.config.ram == Ram::K32 && !self.config.fitted.chroma
     }
@@ -73,7 +76,9 @@ impl Board {
     pub fn notice_write(&mut self, address: u16) {
         let high_ram = |ram| Finding::HighRam { ram, address };
         match address {
-            0xC000.. if self.awaits_top_ram() => self.find(high_ram(Ram::K48)),
+            0xC000.. if self.awaits_top_ram() && !self.has_stray_high_ram() => {
+                self.find(high_ram(Ram::K48))
+            }
             0x2000..0x4000 if !self.memory.is_ram(address) => {
                 self.find(Finding::LowRam { address })
             }
@@ -88,6 +93,32 @@ impl Board {
             }
             _ => {}
         }
+    }
+
+    /// Many games write to the ROM's mirrors by accident. RAM that is meant is either probed at the
+    /// edge of a page or put to some use.
+    fn is_stray(&self, finding: Finding) -> bool {
+        let (address, range) = match finding {
+            Finding::LowRam { address } => (address, LOW_RAM),
+            Finding::HighRam {
+                ram: Ram::K32,
+                address,
+            } => (address, HIGH_RAM),
+            _ => return false,
+        };
+        !matches!(address as u8, 0x00 | 0xFF) && self.ink(range) < LEAST_USE
+    }
+
+    fn has_stray_high_ram(&self) -> bool {
+        let findings = self.setup.findings.iter();
+        let mut high_ram = findings.filter(|finding| matches!(finding, Finding::HighRam { .. }));
+        high_ram.any(|&finding| self.is_stray(finding))
+    }
+
+    /// How many of these bytes are not zero, as all were when the RAM was fitted.
+    fn ink(&self, range: Range<usize>) -> usize {
+        let bytes = &self.memory.bytes()[range];
+        bytes.iter().filter(|&&byte| byte != 0).count()
     }
 
     fn is_qs_ram(&self, address: u16) -> bool {
@@ -114,13 +145,9 @@ impl Board {
         if !self.setup.may_be_qs {
             return;
         }
-        let ink = |range: Range<usize>| {
-            let bytes = &self.memory.bytes()[range];
-            bytes.iter().filter(|&&byte| byte != 0).count()
-        };
-        let font = ink(QS_CHARACTERS);
-        let has_space = ink(QS_CHARACTERS.start..QS_CHARACTERS.start + 8) == 0;
-        self.setup.may_be_qs = self.config.ram == Ram::K32 && ink(HIGH_RAM) == font;
+        let font = self.ink(QS_CHARACTERS);
+        let has_space = self.ink(QS_CHARACTERS.start..QS_CHARACTERS.start + 8) == 0;
+        self.setup.may_be_qs = self.config.ram == Ram::K32 && self.ink(HIGH_RAM) == font;
         if self.setup.may_be_qs && has_space && font >= LEAST_INK {
             self.setup.may_be_qs = false;
             let is_ram = |guess| matches!(guess, Finding::HighRam { .. });
@@ -130,9 +157,12 @@ impl Board {
 }
 
 impl Machine {
-    /// What automatic set-up has plugged in so far, and why.
-    pub fn findings(&self) -> &[Finding] {
-        &self.board.setup.findings
+    /// What the program has been found to need so far, and why.
+    pub fn findings(&self) -> Vec<Finding> {
+        let findings = self.board.setup.findings.iter().copied();
+        findings
+            .filter(|&finding| !self.board.is_stray(finding))
+            .collect()
     }
 
     /// Called whenever the run loop stops. Most of it waits for the end of a frame.

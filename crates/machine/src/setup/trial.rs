@@ -45,7 +45,7 @@ pub fn examine(tape: Tape) -> Needs {
         play_frame(&mut machine, frame);
     }
     Needs {
-        findings: machine.findings().to_vec(),
+        findings: machine.findings(),
         sinclair_rom: machine.needs_sinclair_rom(),
     }
 }

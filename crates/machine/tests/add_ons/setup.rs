@@ -72,12 +72,20 @@ fn an_ordinary_program_sees_a_plain_machine() {
 
 #[test]
 fn ram_appears_where_it_is_written() {
-    let listing = "10 POKE 9000,1\n20 POKE 33800,2\n30 POKE 60000,3\n\
-        40 PRINT PEEK 9000;PEEK 33800;PEEK 60000;PEEK (60000-32768)";
+    let listing = "10 POKE 9000,1\n20 POKE 33792,2\n30 POKE 60000,3\n\
+        40 PRINT PEEK 9000;PEEK 33792;PEEK 60000;PEEK (60000-32768)";
     let machine = run(Config::default(), listing);
     assert_eq!(first_line(&machine), "1230");
     assert_eq!(machine.config().ram, Ram::K48);
     assert!(!machine.config().fitted.qs);
+}
+
+#[test]
+fn a_stray_write_does_not_cost_a_program_its_mirror() {
+    let listing = "10 POKE 40001,9\n20 POKE 16507+32768,7\n30 PRINT PEEK 16507";
+    let machine = run(Config::default(), listing);
+    assert_eq!(first_line(&machine), "7");
+    assert_eq!(machine.findings(), []);
 }
 
 #[test]
