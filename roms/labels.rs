@@ -1,16 +1,16 @@
 //! Addresses in the firmware. Written by build.sh.
 
 /// Just after the port read with which LOAD starts to search; DE is the wanted name.
-pub const LOAD_LISTEN: u16 = 0x069D;
+pub const LOAD_LISTEN: u16 = 0x11CC;
 
 /// Just after the port read in SAVE's opening silence; DE is the name.
-pub const SAVE_LISTEN: u16 = 0x13D4;
+pub const SAVE_LISTEN: u16 = 0x0624;
 
 /// The start of the loop in which the editor and INPUT wait for a key.
-pub const KEY_WAIT: u16 = 0x19B7;
+pub const KEY_WAIT: u16 = 0x12D3;
 
 /// The first address past that loop.
-pub const KEY_WAIT_END: u16 = 0x19C4;
+pub const KEY_WAIT_END: u16 = 0x12E0;
 
 /// Every address that programs may call or jump to with its meaning in the Sinclair ROM.
 #[rustfmt::skip]

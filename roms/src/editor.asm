@@ -16,6 +16,7 @@
 		jr redraw
 next_key:	ld (iy+oX_PTR+1),0
 		call read_key
+		ld (iy+ERR_NR-SYSVARS),0FFh
 		cp NEWLINE
 		jr z,enter_line
 		ld b,a

@@ -54,7 +54,9 @@ show_report:	ld (T_ADDR),a
 		call finish_printing
 		call print_report
 		call clear_edit_line
-		call take_error
+		ld a,(T_ADDR)		; ERR_NR holds a report for as long as it shows
+		dec a
+		ld (ERR_NR),a
 		jp next_key
 
 		PIECE print_report

@@ -100,7 +100,9 @@ find_column:	inc a
 		ret
 
 ; Waits for a key. A = its code at the F or G cursor, or else at the L cursor.
-		PIECE read_key
+; The emulator knows this wait by an address of it on the stack, so it lies where
+; no stacked flags, position or count is likely to look like one.
+		FIXED read_key, 12D0h
 		call apply_mode
 key_wait:	bit IS_SLOW,(iy+oCDFLAG)
 		call z,show_frames

@@ -1,7 +1,7 @@
 //! Small memories, the real tape signal, and keys that are down at awkward moments.
 
 use zx81_basic::listing::tokenise;
-use zx81_basic::sysvars::{SEED, STKEND};
+use zx81_basic::sysvars::{ERR_NR, SEED, STKEND};
 use zx81_machine::{Config, Event, Key, Keys, Machine, Ram, Tape};
 
 use crate::{PATIENCE_FRAMES, booted, enter, open, settle, start};
@@ -111,6 +111,7 @@ fn break_is_reported_at_the_line_after_a_pause() {
     assert!(!machine.run_until_ready(100));
     hold(&mut machine, Key::Space, 10);
     assert_eq!(last_row(&mut machine), "D/20");
+    assert_eq!(machine.peek(ERR_NR), 12);
 }
 
 #[test]
