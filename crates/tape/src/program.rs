@@ -1,20 +1,20 @@
 //! A saved program: what one SAVE puts on a tape.
 
 use serde::{Deserialize, Serialize};
-use zx81_basic::charset::INVERSE;
-use zx81_basic::image::HEADER_LEN;
-use zx81_basic::sysvars::{E_LINE, VERSN};
+use zx81_basic::{charset, image, sysvars};
 
 use crate::Error;
 
 /// The address of the first byte that SAVE sends.
-pub const LOAD_ADDRESS: u16 = VERSN;
+pub const LOAD_ADDRESS: u16 = sysvars::VERSN;
 /// The longest name that a tape image holds.
 pub const MAX_NAME_LEN: usize = 127;
+/// The system variables, from [`LOAD_ADDRESS`] to the first BASIC line.
+pub(crate) const SYSTEM_VARIABLES_LEN: usize = image::HEADER_LEN;
 /// Set in the last character of a name on tape.
-const NAME_END: u8 = INVERSE;
+pub(crate) const NAME_END: u8 = charset::INVERSE;
 
-const E_LINE_OFFSET: usize = (E_LINE - VERSN) as usize;
+const E_LINE_OFFSET: usize = 11;
 /// The ZX81 code of the letter P, sent for a program with no name because SAVE always sends one.
 const STAND_IN_NAME: u8 = 0x35;
 
@@ -33,7 +33,7 @@ impl Program {
     /// Real programs keep anything at all in the other system variables, so only E_LINE is checked.
     pub fn from_p(file: &[u8]) -> Result<Self, Error> {
         let len = declared_len(file).ok_or(Error::NotAProgram)?;
-        if file.len() < len.min(HEADER_LEN) {
+        if file.len() < len.min(SYSTEM_VARIABLES_LEN) {
             return Err(Error::NotAProgram);
         }
         Ok(Self {

@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use zx81_basic::image::HEADER_LEN;
 
 use crate::Program;
-use crate::program::{MAX_NAME_LEN, declared_len, name_len};
+use crate::program::{MAX_NAME_LEN, SYSTEM_VARIABLES_LEN, declared_len, name_len};
 use crate::signal::{PULSE_HIGH, PULSE_LOW, PULSES};
 
 const PULSE: u64 = PULSE_HIGH + PULSE_LOW;
@@ -82,7 +81,8 @@ impl SaveReader {
     fn take_if_whole(&mut self) -> Option<Program> {
         let whole_len =
             name_len(&self.bytes).and_then(|name| Some(name + declared_len(&self.bytes[name..])?));
-        let hopeless = whole_len.is_none() && self.bytes.len() > MAX_NAME_LEN + HEADER_LEN;
+        let hopeless =
+            whole_len.is_none() && self.bytes.len() > MAX_NAME_LEN + SYSTEM_VARIABLES_LEN;
         if !hopeless && self.bytes.len() < whole_len? {
             return None;
         }

@@ -1,12 +1,11 @@
 //! The formats with no header: .p (also named .81) and .p81.
 
 use zx81_basic::charset::NEWLINE;
-use zx81_basic::image::HEADER_LEN;
 use zx81_basic::sysvars::{D_FILE, E_LINE, VARS};
 use zx81_basic::variables;
 
 use super::{Reel, foreign};
-use crate::program::name_len;
+use crate::program::{SYSTEM_VARIABLES_LEN, name_len};
 use crate::{Error, LOAD_ADDRESS, Piece, Program};
 
 /// Tools leave stray bytes after a program, or pad it to a disk record.
@@ -55,7 +54,7 @@ fn read_memory(memory: &[u8]) -> Result<Program, Error> {
         word(memory, usize::from(variable - LOAD_ADDRESS))?.checked_sub(LOAD_ADDRESS.into())
     };
     let pointers = [
-        Some(HEADER_LEN),
+        Some(SYSTEM_VARIABLES_LEN),
         offset_in(D_FILE),
         offset_in(VARS),
         offset_in(E_LINE),
