@@ -162,7 +162,10 @@ impl<'a> Setup<'a> {
     /// A window, or `None` to play in the terminal.
     fn open_window(&self, title: &str, session: &Session) -> Result<Option<window::Window>> {
         let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let lack = if self.options.terminal {
+        // Over SSH these would open the window on the far computer's own screen.
+        let is_remote =
+            cfg!(any(target_os = "macos", windows)) && std::env::var_os("SSH_CONNECTION").is_some();
+        let lack = if self.options.terminal || is_remote {
             "there is no terminal"
         } else {
             let standard = session.machine.config().model.standard();

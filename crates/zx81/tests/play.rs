@@ -1,0 +1,42 @@
+//! What play does before it has a window or a terminal. The scripts in `.ci` do the playing.
+
+use std::fs;
+
+use assert_cmd::Command;
+
+/// Runs zx81 with these settings and no terminal, and returns its exit status and its messages.
+fn zx81(settings: &str, args: &[&str]) -> (Option<i32>, String) {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("zx81")).unwrap();
+    fs::write(home.path().join("zx81/settings.toml"), settings).unwrap();
+    let folders = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA"];
+    let output = Command::new(env!("CARGO_BIN_EXE_zx81"))
+        .envs(folders.map(|name| (name, home.path())))
+        .args(args)
+        .output()
+        .unwrap();
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+    (output.status.code(), messages)
+}
+
+#[test]
+fn with_nowhere_to_play_it_points_to_run() {
+    let (status, messages) = zx81("", &["--terminal"]);
+    assert_eq!(status, Some(2));
+    assert!(messages.contains("`zx81 run`"), "{messages}");
+}
+
+#[test]
+fn only_play_reads_the_settings() {
+    let (status, messages) = zx81("scael = 2", &["--terminal"]);
+    assert_eq!(status, Some(2));
+    assert!(messages.contains("settings.toml") && messages.contains("scael"));
+    assert_eq!(zx81("scael = 2", &["run"]), (Some(0), String::new()));
+}
+
+#[test]
+fn there_may_be_nothing_to_resume() {
+    let (status, messages) = zx81("", &["--resume", "--terminal"]);
+    assert_eq!(status, Some(2));
+    assert!(messages.contains("nothing to resume"), "{messages}");
+}
