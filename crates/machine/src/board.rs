@@ -93,11 +93,15 @@ impl Board {
 
     /// Chooses the RAM whose writes go to [`write_special`](Self::write_special).
     pub fn set_traps(&mut self) {
-        let line = self.watching_lines.then_some(LINE_STARTED);
-        let qs_sound = self.config.fitted.qs_sound.then_some(QsSound::REGISTER);
-        let top_pages = if self.awaits_top_ram() { 0x40 } else { 0 };
-        let top = (0xC000..=0xFFFF).step_by(0x100).take(top_pages);
-        self.memory.trap_pages(top.chain(line).chain(qs_sound));
+        let traps = [
+            self.watching_lines.then_some(LINE_STARTED..=LINE_STARTED),
+            self.config
+                .fitted
+                .qs_sound
+                .then_some(QsSound::DATA..=QsSound::REGISTER),
+            self.awaits_top_ram().then_some(0xC000..=0xFFFF),
+        ];
+        self.memory.set_traps(traps.into_iter().flatten());
     }
 
     /// Ends the run loop after this instruction.

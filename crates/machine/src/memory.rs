@@ -1,13 +1,17 @@
 //! The 64K that the CPU sees. Mirrors are real copies, so that a read is a plain array access.
 
+use std::ops::RangeInclusive;
+
 use crate::{Config, ROM_LEN, Ram};
 
 pub(crate) const SIZE: usize = 0x10000;
 /// The smallest piece of the map: a RAM chip's 1K.
 const BLOCK: usize = 1024;
 const BLOCKS: usize = SIZE / BLOCK;
-/// In [`Memory::twins`], a page whose writes need more than two stores.
-const SPECIAL: u16 = 1;
+/// In [`Memory::routes`]: the write is left to [`Memory::write`].
+const SPECIAL: u8 = 1;
+/// In [`Memory::routes`]: internal RAM, which repeats throughout 4000-7FFF and C000-FFFF.
+const REPEATED: u8 = 2;
 
 /// What answers at an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +37,19 @@ fn chip_at(config: &Config, address: u16) -> Chip {
     }
 }
 
+/// Tells the optimiser to lay out the branch that calls it away from the usual one.
+#[cold]
+#[inline(always)]
+fn unusual() {}
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Memory {
     bytes: [u8; SIZE],
-    /// For each 256-byte page of RAM with at most one mirror, what to XOR with an address
-    /// to reach that mirror. Otherwise [`SPECIAL`].
-    twins: [u16; 256],
+    /// How each address is written: [`SPECIAL`], [`REPEATED`], or what to XOR with its high byte to
+    /// reach its one mirror, if it has one.
+    routes: [u8; SIZE],
+    /// The distance between the mirrors of [`REPEATED`] RAM.
+    period: u16,
     /// For each block of RAM, the set of blocks that show it.
     mirrors: [u64; BLOCKS],
 }
@@ -48,7 +59,8 @@ impl Memory {
     pub fn new(config: &Config, rom: &[u8], ram: &[u8; SIZE]) -> Self {
         let mut memory = Self {
             bytes: [0; SIZE],
-            twins: [SPECIAL; 256],
+            routes: [SPECIAL; SIZE],
+            period: 1024 * config.ram.min(Ram::K16).kilobytes() as u16,
             mirrors: [0; BLOCKS],
         };
         let chips: [Chip; BLOCKS] = std::array::from_fn(|n| chip_at(config, (n * BLOCK) as u16));
@@ -63,7 +75,7 @@ impl Memory {
             };
             memory.bytes[block * BLOCK..][..BLOCK].copy_from_slice(&source[..BLOCK]);
         }
-        memory.trap_pages([]);
+        memory.set_traps([]);
         memory
     }
 
@@ -78,19 +90,19 @@ impl Memory {
         ram
     }
 
-    /// Makes [`try_write`](Self::try_write) refuse the pages of these addresses, and no other RAM
-    /// that it can write.
-    pub fn trap_pages(&mut self, addresses: impl IntoIterator<Item = u16>) {
-        for (page, twin) in self.twins.iter_mut().enumerate() {
-            let block = page * 256 / BLOCK;
-            *twin = match self.mirrors[block] ^ 1 << block {
+    /// Makes [`try_write`](Self::try_write) refuse these addresses, and no other RAM that it can write.
+    pub fn set_traps(&mut self, traps: impl IntoIterator<Item = RangeInclusive<u16>>) {
+        for (block, routes) in self.routes.chunks_mut(BLOCK).enumerate() {
+            let mirrors = self.mirrors[block];
+            routes.fill(match mirrors ^ 1 << block {
                 0 => 0,
-                others if others == 1 << (block ^ (BLOCKS / 2)) => 0x8000,
+                others if others == 1 << (block ^ (BLOCKS / 2)) => 0x80,
+                _ if mirrors.count_ones() == 0x8000 / u32::from(self.period) => REPEATED,
                 _ => SPECIAL,
-            };
+            });
         }
-        for address in addresses {
-            self.twins[usize::from(address >> 8)] = SPECIAL;
+        for trap in traps {
+            self.routes[usize::from(*trap.start())..=usize::from(*trap.end())].fill(SPECIAL);
         }
     }
 
@@ -111,13 +123,22 @@ impl Memory {
     /// Writes ordinary RAM. Anything else is left to [`write`](Self::write).
     #[inline(always)]
     pub fn try_write(&mut self, address: u16, value: u8) -> bool {
-        let twin = self.twins[usize::from(address >> 8)];
-        if twin & SPECIAL != 0 {
-            return false;
+        let route = self.routes[usize::from(address)];
+        if route & (SPECIAL | REPEATED) == 0 {
+            self.bytes[usize::from(address)] = value;
+            self.bytes[usize::from(address ^ u16::from(route) << 8)] = value;
+            return true;
         }
-        self.bytes[usize::from(address)] = value;
-        self.bytes[usize::from(address ^ twin)] = value;
-        true
+        unusual();
+        if route == REPEATED {
+            let mut mirror = 0x4000 | (address & (self.period - 1));
+            while mirror < 0x8000 {
+                self.bytes[usize::from(mirror)] = value;
+                self.bytes[usize::from(mirror | 0x8000)] = value;
+                mirror += self.period;
+            }
+        }
+        route == REPEATED
     }
 
     pub fn write(&mut self, address: u16, value: u8) {
