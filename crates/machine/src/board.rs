@@ -23,8 +23,8 @@ pub(crate) struct Board {
     pub now: u64,
     /// The run loop returns at the first instruction boundary from this time on.
     pub stop_at: u64,
-    /// What the address bus held in the last T-state. A6 is wired to INT.
-    pub last_address: u16,
+    /// INT is active: the last cycle ended on a refresh address with A6 low.
+    pub int: bool,
     /// Opcode fetches from here up go to the ULA.
     pub display_start: u16,
     /// An instruction that starts below this address ends below `display_start`.
@@ -52,7 +52,7 @@ impl Board {
         let mut board = Self {
             now: 0,
             stop_at: 0,
-            last_address: 0,
+            int: false,
             display_start: 0,
             burst_end: 0,
             keys: 0,

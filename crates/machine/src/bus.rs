@@ -9,6 +9,8 @@ use crate::video::display_address;
 /// How far into each kind of cycle WAIT is sampled, rounded down.
 pub(crate) const MEMORY_WAIT: u64 = 1;
 const PORT_WAIT: u64 = 2;
+/// The address line that is wired to INT, which is active low.
+pub(crate) const A6: u16 = 0x40;
 /// The data bus when nothing drives it.
 const FLOATING: u8 = 0xFF;
 
@@ -19,9 +21,16 @@ impl Board {
     }
 
     #[inline(always)]
-    fn end_cycle(&mut self, length: u64, address: u16) {
-        self.now += length;
-        self.last_address = address;
+    fn pass(&mut self, t_states: u64) {
+        self.now += t_states;
+        self.int = false;
+    }
+
+    /// An M1 cycle, whose refresh address is on the bus when the CPU samples INT.
+    #[inline(always)]
+    pub fn pass_m1(&mut self, t_states: u64, refresh: u16) {
+        self.now += t_states;
+        self.int = refresh & A6 == 0;
     }
 }
 
@@ -38,19 +47,19 @@ impl Bus for Board {
                 opcode = 0;
             }
         }
-        self.end_cycle(4, refresh);
+        self.pass_m1(4, refresh);
         opcode
     }
 
     #[inline(always)]
     fn fetch_halted(&mut self, _address: u16, refresh: u16) {
-        self.end_cycle(4, refresh);
+        self.pass_m1(4, refresh);
     }
 
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
         self.wait(MEMORY_WAIT);
-        self.end_cycle(3, address);
+        self.pass(3);
         self.memory.read(address)
     }
 
@@ -58,14 +67,14 @@ impl Bus for Board {
     fn write(&mut self, address: u16, value: u8) {
         self.wait(MEMORY_WAIT);
         zx81_z80::Memory::write(self, address, value);
-        self.end_cycle(3, address);
+        self.pass(3);
     }
 
     #[inline(always)]
     fn input(&mut self, port: u16) -> u8 {
         self.wait(PORT_WAIT);
         let value = Board::input(self, port);
-        self.end_cycle(4, port);
+        self.pass(4);
         value
     }
 
@@ -73,12 +82,12 @@ impl Bus for Board {
     fn output(&mut self, port: u16, value: u8) {
         self.wait(PORT_WAIT);
         Board::output(self, port, value);
-        self.end_cycle(4, port);
+        self.pass(4);
     }
 
     #[inline(always)]
     fn idle(&mut self, t_states: u8) {
-        self.now += u64::from(t_states);
+        self.pass(t_states.into());
     }
 
     #[inline(always)]
@@ -96,7 +105,7 @@ impl Bus for Board {
     #[inline(always)]
     fn acknowledge_interrupt(&mut self, _address: u16, refresh: u16) -> u8 {
         self.ula.acknowledge_interrupt(self.now);
-        self.end_cycle(6, refresh);
+        self.pass_m1(6, refresh);
         FLOATING
     }
 }

@@ -5,11 +5,9 @@ use zx81_ula::{CELL, is_displayed};
 use zx81_z80::{Cpu, LONGEST_BURST, Memory};
 
 use crate::board::Board;
-use crate::bus::MEMORY_WAIT;
+use crate::bus::{A6, MEMORY_WAIT};
 use crate::video::display_address;
 
-/// The address line that is wired to INT, which is active low.
-const A6: u16 = 0x40;
 const HALT: u8 = 0x76;
 
 /// One instruction, and the response to any interrupt that follows it.
@@ -48,7 +46,7 @@ fn take_interrupt(cpu: &mut Cpu, board: &mut Board) {
     if board.now >= board.ula.nmi_due() && cpu.accepts_nmi() {
         cpu.nmi(board);
         board.release_writes();
-    } else if board.last_address & A6 == 0 && cpu.accepts_interrupt() {
+    } else if board.int && cpu.accepts_interrupt() {
         cpu.interrupt(board);
         board.release_writes();
     }
@@ -82,9 +80,8 @@ fn nops_until_event(cpu: &Cpu, board: &Board) -> u16 {
 #[inline(always)]
 fn pass_nops(cpu: &mut Cpu, board: &mut Board, count: u16) {
     cpu.skip_nops(count - 1);
-    board.last_address = refresh_address(cpu);
+    board.pass_m1(CELL * u64::from(count), refresh_address(cpu));
     cpu.skip_nops(1);
-    board.now += CELL * u64::from(count);
 }
 
 #[inline(always)]
