@@ -9,6 +9,7 @@ use crate::bus::{A6, MEMORY_WAIT};
 use crate::video::display_address;
 
 const HALT: u8 = 0x76;
+const TEXT_COLUMNS: usize = 32;
 
 /// One instruction, and the response to any interrupt that follows it.
 pub(crate) fn step(cpu: &mut Cpu, board: &mut Board) {
@@ -103,27 +104,55 @@ fn skip_display(cpu: &mut Cpu, board: &mut Board) -> bool {
     let (row, before_hsync) = board.ula.begin_cells(board.now);
     let most = before_event.min(before_hsync as u16).min(before_next_16k);
     let bytes = &board.memory.bytes()[display_address(address).into()..][..most.into()];
+    let run = Run { row, before_event };
+    // The usual row of text gets code of its own, in which its length is a constant.
+    if let Some((text, [HALT, ..])) = bytes.split_first_chunk::<TEXT_COLUMNS>()
+        && is_displayed(text.iter().fold(0, |all, byte| all | byte))
+    {
+        return run.pass(cpu, board, TEXT_COLUMNS as u16, true);
+    }
     let cells = count_displayed(bytes);
     let halts = bytes.get(cells) == Some(&HALT);
-    if cells != 0 {
-        board.show_cells(address, cells, refresh_address(cpu), row);
+    run.pass(cpu, board, cells as u16, halts)
+}
+
+/// A run of forced NOPs that starts at PC.
+struct Run {
+    /// The row counter.
+    row: u8,
+    /// How many fetches there is time for.
+    before_event: u16,
+}
+
+impl Run {
+    #[inline(always)]
+    fn pass(self, cpu: &mut Cpu, board: &mut Board, cells: u16, halts: bool) -> bool {
+        if cells != 0 {
+            board.show_cells(
+                cpu.registers.pc,
+                cells.into(),
+                refresh_address(cpu),
+                self.row,
+            );
+        }
+        if halts {
+            cpu.skip_nops(cells);
+            board.now += CELL * u64::from(cells);
+            cpu.halt_at_next_fetch();
+            pass_nops(cpu, board, self.before_event - cells);
+        } else if cells != 0 {
+            pass_nops(cpu, board, cells);
+        }
+        halts || cells != 0
     }
-    if halts {
-        cpu.skip_nops(cells as u16);
-        board.now += CELL * cells as u64;
-        cpu.halt_at_next_fetch();
-        pass_nops(cpu, board, before_event - cells as u16);
-    } else if cells != 0 {
-        pass_nops(cpu, board, cells as u16);
-    }
-    halts || cells != 0
 }
 
 /// How many bytes at the start of `bytes` are displayed.
 #[inline(always)]
 fn count_displayed(bytes: &[u8]) -> usize {
-    let all_displayed = |row: &[u8; 32]| is_displayed(row.iter().fold(0, |all, byte| all | byte));
-    let whole = 32 * usize::from(bytes.first_chunk().is_some_and(all_displayed));
+    let all_displayed =
+        |group: &&[u8; 8]| is_displayed(group.iter().fold(0, |all, byte| all | byte));
+    let whole = 8 * bytes.as_chunks().0.iter().take_while(all_displayed).count();
     whole
         + bytes[whole..]
             .iter()
@@ -135,13 +164,15 @@ fn count_displayed(bytes: &[u8]) -> usize {
 /// changes nothing but the time, it is added afterwards.
 #[inline(always)]
 fn burst(cpu: &mut Cpu, board: &mut Board) -> bool {
-    if cpu.registers.iff1
-        || board.now >= board.ula.nmi_due()
-        || !board.may_execute(cpu.registers.pc)
-    {
+    if board.now >= board.ula.nmi_due() || !board.may_execute(cpu.registers.pc) {
         return false;
     }
-    let given = time_until_event(board);
+    // With interrupts on, INT has to be looked at after every instruction.
+    let given = if cpu.registers.iff1 {
+        1
+    } else {
+        time_until_event(board)
+    };
     let burst = cpu.burst(board, given as u32);
     board.now = (board.now + given).wrapping_add_signed((-burst.left).into());
     if board.now >= board.ula.nmi_due() {
@@ -149,6 +180,9 @@ fn burst(cpu: &mut Cpu, board: &mut Board) -> bool {
             .ula
             .late_wait_states(board.now, burst.last_cycles >> MEMORY_WAIT);
     }
+    board.int = cpu.registers.iff1
+        && burst.ended_with_fetch()
+        && u16::from(cpu.r().wrapping_sub(1)) & A6 == 0;
     board.release_writes();
     // A burst that ends short of I/O has nothing due, and leaves that instruction to a step.
     burst.last_cycles != 0

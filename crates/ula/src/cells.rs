@@ -30,7 +30,7 @@ struct Slot {
     set: usize,
     /// A bit for each of `lines` that has been worked out.
     known: u8,
-    lines: [[u64; WIDTH / 8]; 8],
+    lines: [[[u8; 8]; WIDTH / 8]; 8],
 }
 
 impl TextCache {
@@ -43,7 +43,7 @@ impl TextCache {
         rom: &[u8],
         set: usize,
         row: u8,
-    ) -> &[u64] {
+    ) -> &[[u8; 8]] {
         let slot = &mut self.slots[usize::from(address) / SLOT_SPACING % SLOTS];
         let row = usize::from(row % 8);
         if slot.codes != *codes || slot.set != set || slot.known & (1 << row) == 0 {
@@ -62,7 +62,7 @@ impl Slot {
         self.known |= 1 << row;
         let pattern = character_pattern(rom, set, row as u8);
         for (group, &codes) in self.lines[row].iter_mut().zip(codes.as_chunks().0) {
-            *group = pixels(codes, &pattern);
+            *group = pixels(codes, &pattern).to_be_bytes();
         }
     }
 }

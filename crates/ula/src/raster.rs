@@ -11,6 +11,8 @@ const COLUMNS: usize = 256;
 /// T-states to a byte of pixels.
 const BYTE: usize = CELL as usize;
 const INK_LEN: usize = ROWS * COLUMNS / BYTE;
+/// T-states kept before HSYNC, so that the cells of the usual display fill whole bytes.
+const LEFT_PAD: usize = 1;
 /// White paper and black ink.
 const MONOCHROME: u8 = 0xF0;
 
@@ -21,7 +23,7 @@ pub(crate) struct Position(usize);
 impl Position {
     #[inline(always)]
     pub fn new(row: usize, column: u64) -> Self {
-        Self(row * COLUMNS + (column as usize).min(COLUMNS - 1))
+        Self(row * COLUMNS + (column as usize + LEFT_PAD).min(COLUMNS - 1))
     }
 
     fn clipped(self) -> usize {
@@ -58,7 +60,7 @@ impl Raster {
 
     /// The colour of each pixel of a row from pixel `left` on, as an index into the palette.
     pub fn read_row(&self, row: usize, left: usize, pixels: &mut [u8]) {
-        for (x, pixel) in (2 * row * COLUMNS + left..).zip(pixels) {
+        for (x, pixel) in (2 * (row * COLUMNS + LEFT_PAD) + left..).zip(pixels) {
             let attribute = self.attributes.get(x / 2).copied().unwrap_or(MONOCHROME);
             let is_ink = self.ink[x / 8] & (0x80 >> (x % 8)) != 0;
             *pixel = if is_ink {
@@ -135,6 +137,21 @@ impl Pen<'_> {
             *group = (u64::from_be_bytes(*group) | shifted).to_be_bytes();
             self.carry = pixels.rotate_right(self.shift) & !(u64::MAX >> self.shift);
             self.bytes = rest;
+        }
+    }
+
+    /// Draws groups that are already in the raster's byte order, and finishes.
+    #[inline(always)]
+    pub fn draw_all(mut self, groups: &[[u8; 8]]) {
+        if self.shift == 0 {
+            for (ink, &group) in self.bytes.as_chunks_mut().0.iter_mut().zip(groups) {
+                *ink = (u64::from_ne_bytes(*ink) | u64::from_ne_bytes(group)).to_ne_bytes();
+            }
+        } else {
+            groups
+                .iter()
+                .for_each(|&group| self.draw(u64::from_be_bytes(group)));
+            self.finish();
         }
     }
 

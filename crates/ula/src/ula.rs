@@ -231,12 +231,10 @@ impl Ula {
 
     /// As [`show_cells`](Self::show_cells), for groups of eight cells that are already pixels.
     #[inline(always)]
-    pub fn show_pixels(&mut self, now: u64, groups: &[u64]) {
-        let Some(mut pen) = self.television.pen(now + CELL, 8 * groups.len()) else {
-            return;
-        };
-        groups.iter().for_each(|&group| pen.draw(group));
-        pen.finish();
+    pub fn show_pixels(&mut self, now: u64, groups: &[[u8; 8]]) {
+        if let Some(pen) = self.television.pen(now + CELL, 8 * groups.len()) {
+            pen.draw_all(groups);
+        }
     }
 
     /// Colours the same cells. `attribute` gives paper and ink for a cell's index and code.

@@ -37,15 +37,22 @@ pub struct Burst {
     /// What is left of the T-states given. It is negative if the last instruction overran them.
     pub left: i32,
     /// Bit `n` is set if a fetch, read or write of the last instruction began `n` T-states before
-    /// its end, so that the caller can add wait states. It is 0 if the burst stopped short of an
-    /// instruction that is left to [`Cpu::step`].
+    /// its end, so that the caller can add wait states. It is 0 if the burst stopped short of I/O.
     pub last_cycles: u32,
+}
+
+impl Burst {
+    /// Whether the last instruction was nothing but opcode fetches, and so ended on a refresh.
+    #[inline]
+    pub fn ended_with_fetch(self) -> bool {
+        matches!(self.last_cycles, 0x10 | 0x110)
+    }
 }
 
 impl Cpu {
     /// Executes instructions while any of `t_states` are left, with no wait states or interrupts.
     ///
-    /// It stops early before I/O, RETI and RETN; after HALT, EI and a repeated prefix; and when
+    /// It stops early before I/O; after HALT, EI, RETI, RETN and a repeated prefix; and when
     /// `memory` says so. The CPU must be [running](Self::is_running), and `t_states` from 1 to
     /// [`LONGEST_BURST`].
     #[inline(always)]
@@ -131,7 +138,7 @@ fn execute<M: Memory>(
     prefix: u8,
     opcode: u8,
 ) -> Burst {
-    if needs_bus(prefix, opcode) {
+    if uses_port(prefix, opcode) {
         hot.store(cpu);
         return Burst {
             left,
@@ -173,12 +180,11 @@ fn finish(cpu: &mut Cpu, last_cycles: u32, left: i32, pc: u16, fetches: u64, f: 
     Burst { left, last_cycles }
 }
 
-/// IN and OUT in all their forms, and RETN and RETI, which can let an interrupt in at once.
 #[inline(always)]
-fn needs_bus(prefix: u8, opcode: u8) -> bool {
+fn uses_port(prefix: u8, opcode: u8) -> bool {
     match prefix {
         0xCB => false,
-        0xED => opcode & 0xC6 == 0x40 || opcode & 0xC7 == 0x45 || opcode & 0xE6 == 0xA2,
+        0xED => opcode & 0xC6 == 0x40 || opcode & 0xE6 == 0xA2,
         _ => opcode & 0xF7 == 0xD3,
     }
 }

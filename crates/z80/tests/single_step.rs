@@ -193,10 +193,7 @@ impl Case {
         let (mut cpu, ram) = self.start();
         let mut memory = PlainMemory(ram);
         let burst = cpu.burst(&mut memory, 1);
-        let is_retn = (0x45..=0x7D)
-            .step_by(8)
-            .any(|op| self.name.starts_with(&format!("ED {op:X}")));
-        let expected = if self.ports.is_empty() && !is_retn {
+        let expected = if self.ports.is_empty() {
             self.assert_ends_in(&cpu, &memory.0);
             // A memory request shows in its cycle's second T-state.
             let requests = self
@@ -215,6 +212,11 @@ impl Case {
                 last_cycles: 0,
             }
         };
+        let only_fetches = self.cycles.len()
+            == 4 * usize::from(
+                self.expected.values["r"].wrapping_sub(self.initial.values["r"]) & 0x7F,
+            );
+        assert_eq!(burst.ended_with_fetch(), only_fetches, "{}", self.name);
         assert_eq!(burst, expected, "{}", self.name);
     }
 }

@@ -61,6 +61,7 @@ impl<B: Bus> Executor<'_, B> {
             5 => {
                 self.cpu.registers.iff1 = self.cpu.registers.iff2;
                 self.ret();
+                return Flow::Yield;
             }
             // IM
             6 => self.cpu.registers.interrupt_mode = (y & 3).saturating_sub(1),
