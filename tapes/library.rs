@@ -257,4 +257,31 @@ mod tests {
         assert_eq!(Words::parse(&list(999)).unwrap().count(), 999);
         assert_eq!(Words::parse(&list(1000)), Err(WordsError::TooMany(1000)));
     }
+
+    #[test]
+    fn a_random_list_is_refused_or_makes_a_sound_tape() {
+        let rounds = std::env::var("ZX81_FUZZ_ROUNDS").map_or(500, |n| n.parse().unwrap());
+        let (usual, odd) = ("abXY09 *\n\n", "\r\t#\"£'ßİ█\u{332}\u{FEFF}\u{1A}\0");
+        let name = "FUZZ".parse().unwrap();
+        for seed in 0..rounds {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let text: String = (0..rng.usize(..60))
+                .filter_map(|_| {
+                    let pool = if rng.u8(..30) == 0 { odd } else { usual };
+                    rng.choice(pool.chars().collect::<Vec<_>>())
+                })
+                .collect();
+            match Words::parse(&text) {
+                Ok(words) => assert_eq!(
+                    zx81_basic::check::check(&saved(&words, &name)),
+                    [],
+                    "{text:?}"
+                ),
+                Err(error) => assert!(
+                    !error.to_string().contains(['\r', '\0', '\u{1A}']),
+                    "{text:?}"
+                ),
+            }
+        }
+    }
 }

@@ -61,6 +61,16 @@ fn a_checkpoint_goes_back_on_the_same_rom_and_tape() {
     );
 }
 
+/// Each sample is [`loading`], as the release that brought in its version saved it.
+#[test]
+fn the_sample_of_every_version_opens_and_runs() {
+    let samples = [include_bytes!("snapshots/version-1.snapshot")];
+    assert_eq!(samples.len(), loading().snapshot()[MAGIC.len()].into());
+    for sample in samples {
+        assert_counts_to_the_end(Machine::from_snapshot(sample).unwrap());
+    }
+}
+
 #[test]
 fn a_cut_off_or_newer_snapshot_is_named_as_such() {
     let mut snapshot = loading().snapshot();
