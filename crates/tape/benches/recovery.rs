@@ -2,7 +2,7 @@
 //!
 //! `cargo bench -p zx81-tape --bench recovery -- [COUNT [FIRST_SEED [GRADE]]]`
 
-#[expect(dead_code, reason = "the tests use the rest")]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/wear/mod.rs"]
 mod wear;
 

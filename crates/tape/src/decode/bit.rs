@@ -62,6 +62,15 @@ pub fn bytes(bits: &[Bit]) -> Vec<u8> {
     bits.chunks_exact(8).map(|byte| pack(byte) as u8).collect()
 }
 
+/// How many different bytes the bits make. A musical note reads as one or two, over and over.
+pub fn variety(bits: &[Bit]) -> usize {
+    let mut seen = [false; 256];
+    bytes(bits)
+        .into_iter()
+        .for_each(|byte| seen[usize::from(byte)] = true);
+    seen.iter().filter(|&&is_seen| is_seen).count()
+}
+
 /// The smallest margin among the bits.
 pub fn weakest(bits: &[Bit]) -> f32 {
     bits.iter().map(|bit| bit.margin).fold(MAX_MARGIN, f32::min)

@@ -57,6 +57,19 @@ pub fn correlate(signal: &[f32], taps: &[f32], stride: usize) -> Vec<f32> {
     out
 }
 
+/// A first-order filter with its corner at this share of the sample rate.
+pub fn high_pass(samples: &[f32], corner: f32) -> Vec<f32> {
+    let keep = (-TAU * corner).exp();
+    let (mut last, mut filtered) = (samples.first().copied().unwrap_or(0.0), 0.0);
+    let filter = |&sample: &f32| {
+        // The tiny constant keeps silence from decaying into slow subnormal numbers.
+        filtered = keep * filtered + (sample - last + 1e-15);
+        last = sample;
+        filtered
+    };
+    samples.iter().map(filter).collect()
+}
+
 /// A raised cosine that is 1 at 0 and falls to 0 at plus and minus one half.
 pub fn hann(x: f32) -> f32 {
     if x.abs() < 0.5 {

@@ -1,11 +1,10 @@
 //! What is remembered of each twentieth of a second once its audio is gone.
 
 use super::bit::{SURE, index_at, sure_share, weakest};
-use super::dsp::{larger, sum_pairs};
+use super::dsp::{high_pass, larger, sum_pairs};
 use super::listen::{Audio, Heard, Window};
 use super::{Point, Trace};
 use crate::CLOCK_HZ;
-use std::f32::consts::TAU;
 
 /// The length of a frame in T-states.
 pub const FRAME_T_STATES: u64 = (Trace::STEP * CLOCK_HZ as f64 + 0.5) as u64;
@@ -69,15 +68,8 @@ impl Slice {
     fn new(audio: Audio, from: f64, starts_high: bool) -> Self {
         /// Time for the filter to settle.
         const RUN_UP: f64 = 0.002;
-        let keep = (-TAU * CORNER / audio.rate as f32).exp();
         let input = audio.part(from - RUN_UP, from + Trace::STEP).samples;
-        let mut filtered = 0.0;
-        let filter = |pair: &[f32]| {
-            // The tiny constant keeps silence from decaying into slow subnormal numbers.
-            filtered = keep * filtered + (pair[1] - pair[0] + 1e-15);
-            filtered
-        };
-        let samples: Vec<f32> = input.windows(2).map(filter).collect();
+        let samples = high_pass(input, CORNER / audio.rate as f32);
         let frame_len = audio.part(from, from + Trace::STEP).samples.len();
         let samples = &samples[samples.len().saturating_sub(frame_len + 1)..];
 

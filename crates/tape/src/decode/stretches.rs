@@ -1,7 +1,7 @@
 //! Names the sounds between programs, and cleans those that are data.
 
 use super::assemble::Recording;
-use super::bit::{Bit, bytes, sure_share, typical_level};
+use super::bit::{Bit, bytes, sure_share, typical_level, variety};
 use super::dsp::{median, quantile, runs};
 use super::sound::{Cycles, EDGE_UNIT, FRAME_T_STATES, Frame, Slice};
 use super::{Kind, Place, Stretch, Trace};
@@ -17,6 +17,8 @@ const LOADER_WAIT: f64 = 10.0;
 
 /// `leftovers` are the runs of bits that belong to none of the `programs`.
 pub fn find(frames: &[Frame], programs: &[Recording], leftovers: &[Vec<Bit>]) -> Vec<Stretch> {
+    let program_level = median(programs.iter().map(|program| typical_level(&program.bits)));
+    let mut is_sound = stand_out(frames, program_level);
     let mut stretches: Vec<Stretch> = Vec::new();
     for bits in leftovers {
         let place = Place::of(bits);
@@ -31,24 +33,25 @@ pub fn find(frames: &[Frame], programs: &[Recording], leftovers: &[Vec<Bit>]) ->
         let is_clear = sure_share(bits) > 0.99;
         let kind = if is_zx80(&bytes(bits)) {
             Kind::Zx80
-        } else if follows && is_clear {
+        } else if follows && is_clear && variety(bits) >= 4 {
             Kind::LoaderData
         } else {
             Kind::Fragment
         };
-        // Speech, music and fast loaders all pass for poor bits now and then.
-        if sure_share(bits) > 0.7 && (is_clear || bits.len() > 600) && is_varied(bits) {
+        // Speech, music and fast loaders all pass for poor or monotonous bits now and then.
+        if kind != Kind::Fragment || sure_share(bits) > 0.7 && variety(bits) >= 24 {
             stretches.push(Stretch {
                 place,
                 kind,
                 signal: Some(pulses(bits)),
             });
+        } else {
+            is_sound[frames_of(place, frames.len())].fill(true);
         }
     }
     let mut taken: Vec<Place> = programs.iter().map(|program| program.place).collect();
     taken.extend(stretches.iter().map(|stretch| stretch.place));
-    let program_level = median(programs.iter().map(|program| typical_level(&program.bits)));
-    for run in sounds(frames, &taken, program_level) {
+    for run in sounds(&is_sound, &taken) {
         stretches.push(sound(frames, run, &taken));
     }
     stretches.sort_by(|a, b| a.place.start.total_cmp(&b.place.start));
@@ -67,14 +70,6 @@ pub fn is_zx80(data: &[u8]) -> bool {
     (40..e_line).contains(&vars) && data.get(e_line - 1) == Some(&0x80) && data.len() < e_line + 64
 }
 
-/// A note with the right pitch reads as one value over and over.
-fn is_varied(bits: &[Bit]) -> bool {
-    bits.windows(2)
-        .filter(|pair| pair[0].value != pair[1].value)
-        .count()
-        >= 8
-}
-
 /// The bits as ideal pulses, each at the time that it was heard.
 fn pulses(bits: &[Bit]) -> Signal {
     let mut signal = Signal::default();
@@ -88,28 +83,41 @@ fn pulses(bits: &[Bit]) -> Signal {
     signal
 }
 
-/// The runs of frames that stand out from the tape's hiss and lie outside the `taken` places.
-fn sounds(frames: &[Frame], taken: &[Place], program_level: f32) -> Vec<Range<usize>> {
+fn frames_of(place: Place, len: usize) -> Range<usize> {
+    let frame = |time: f64| ((time / Trace::STEP).round() as usize).min(len);
+    frame(place.start)..frame(place.end)
+}
+
+/// Whether each frame stands out from the tape's hiss.
+fn stand_out(frames: &[Frame], program_level: f32) -> Vec<bool> {
     /// Hiss changes level more often than this in a frame, and voices and tunes less.
     const HISS_CHANGES: usize = 90;
-    let mut is_free = vec![true; frames.len()];
-    for place in taken {
-        let frame = |time: f64| ((time / Trace::STEP).round() as usize).min(frames.len());
-        is_free[frame(place.start)..frame(place.end)].fill(false);
-    }
-    let slices = || frames.iter().filter_map(|frame| frame.slice.as_ref());
-    let background = quantile(slices().map(|slice| slice.level), 0.1);
+    let slices = frames.iter().filter_map(|frame| frame.slice.as_ref());
+    let background = quantile(slices.map(|slice| slice.level), 0.1);
     let faintest = (0.1 * program_level).max(2e-4);
     let stands_out = |slice: &Slice| {
         let is_pitched = !slice.edges.is_empty() || slice.changes < HISS_CHANGES;
-        slice.level > faintest
-            && (slice.level > 2.5 * background || is_pitched && program_level == 0.0)
+        // On a side with no pauses, the quietest part is not hiss but more of the same.
+        let is_unbroken =
+            is_pitched && (program_level == 0.0 || slice.level > 0.25 * program_level);
+        slice.level > faintest && (slice.level > 2.5 * background || is_unbroken)
     };
-    let is_sound = |index: usize| frames[index].slice.as_ref().is_some_and(stands_out);
+    frames
+        .iter()
+        .map(|frame| frame.slice.as_ref().is_some_and(stands_out))
+        .collect()
+}
+
+/// The runs of frames that hold sound and lie outside the `taken` places.
+fn sounds(is_sound: &[bool], taken: &[Place]) -> Vec<Range<usize>> {
+    let mut is_free = vec![true; is_sound.len()];
+    for &place in taken {
+        is_free[frames_of(place, is_sound.len())].fill(false);
+    }
     let mut found = Vec::new();
-    for free in runs(frames.len(), 0, |index| is_free[index]) {
+    for free in runs(is_free.len(), 0, |index| is_free[index]) {
         let sounds = runs(free.len(), PAUSE_FRAMES, |index| {
-            is_sound(free.start + index)
+            is_sound[free.start + index]
         });
         found.extend(
             sounds
@@ -117,7 +125,7 @@ fn sounds(frames: &[Frame], taken: &[Place], program_level: f32) -> Vec<Range<us
                 .map(|run| free.start + run.start..free.start + run.end),
         );
     }
-    found.retain(|run| run.clone().filter(|&index| is_sound(index)).count() >= SHORTEST_FRAMES);
+    found.retain(|run| run.clone().filter(|&index| is_sound[index]).count() >= SHORTEST_FRAMES);
     found
 }
 

@@ -3,22 +3,27 @@
 use super::declared_bits;
 use super::framing::{ECHO_LEVEL, USUAL_OVERRUN};
 use crate::MAX_NAME_LEN;
-use crate::decode::bit::{Bit, SURE, bytes, typical_level};
+use crate::decode::bit::{
+    Bit, GUESS, SURE, bytes, pack, sure_share, typical_level, variety, weakest,
+};
 use crate::decode::stretches::is_zx80;
 use crate::program::{NAME_END, declared_len, name_len};
 use std::ops::Range;
 use zx81_basic::charset::NEWLINE;
 use zx81_basic::image::Image;
 use zx81_basic::sysvars::{
-    D_FILE, DF_CC, DF_SZ, E_LINE, E_PPC, MARGIN, MEM, MEMBOT, PR_CC, PROGRAM, STKBOT, STKEND, VARS,
-    VERSN,
+    D_FILE, DEST, DF_CC, DF_SZ, E_LINE, E_PPC, MARGIN, MEM, MEMBOT, PR_CC, PROGRAM, STKBOT, STKEND,
+    VARS, VERSN,
 };
 
 /// The likeness that is enough near the start of a run, and anywhere.
-const LIKELY: u32 = 5;
+const LIKELY: u32 = 6;
 const CERTAIN: u32 = 8;
 /// What counts as near, in bits.
 const NEAR: usize = 8 * 40;
+
+/// The fewest bytes that could start themselves.
+const SHORTEST: usize = 36;
 
 struct Candidate {
     name: Range<usize>,
@@ -59,6 +64,7 @@ fn candidates(bits: &[Bit], data: &[Range<usize>]) -> Vec<Candidate> {
         byte
     };
     let sliding: Vec<u8> = bits.iter().map(shift).skip(7).collect();
+    let is_varied = |header: usize| variety(&bits[header..bits.len().min(header + 8 * 24)]) >= 5;
     let mut found: Vec<Candidate> = Vec::new();
     for run in data {
         // The first bit is the hardest to be sure of.
@@ -80,12 +86,8 @@ fn candidates(bits: &[Bit], data: &[Range<usize>]) -> Vec<Candidate> {
                     score: score + bonus,
                     is_enough_alone: true,
                 }
-            } else if score
-                >= if header < run.start + NEAR {
-                    LIKELY
-                } else {
-                    CERTAIN
-                }
+            } else if score >= CERTAIN
+                || score >= LIKELY && header < run.start + NEAR && is_varied(header)
             {
                 Candidate {
                     name: name_before(bits, header),
@@ -125,8 +127,10 @@ fn announced_name(run: &[Bit], likeness: impl Fn(usize) -> u32) -> Option<usize>
     } else {
         (0, 2)
     };
-    let fits = (len - short..=len + over).contains(&(data.len() - name));
-    ((fits || is_text && likeness(8 * name) >= 4) && !is_zx80(&data)).then_some(8 * name)
+    // Music reads as scraps of any length, so the length alone proves little.
+    let is_solid = len >= SHORTEST && sure_share(run) > 0.7 && variety(run) >= 12;
+    let fits = is_solid && (len - short..=len + over).contains(&(data.len() - name));
+    ((fits || is_text && likeness(8 * name) >= LIKELY - 1) && !is_zx80(&data)).then_some(8 * name)
 }
 
 /// How much the bytes at every eighth place of `sliding` look like system variables, up to 13.
@@ -139,13 +143,16 @@ fn likeness(sliding: &[u8]) -> u32 {
     };
     let word = |address| u16::from_le_bytes([byte(address), byte(address + 1)]);
     let [d_file, vars, e_line] = [D_FILE, VARS, E_LINE].map(word);
-    let is_laid_out =
-        d_file >= PROGRAM && (25..=793).contains(&vars.wrapping_sub(d_file)) && vars < e_line;
+    let is_laid_out = d_file >= PROGRAM
+        && (25..=793).contains(&vars.wrapping_sub(d_file))
+        && (vars.saturating_add(1)..0xFF00).contains(&e_line);
     let has_memory = word(MEM) == MEMBOT;
     if !is_laid_out && !has_memory {
         return 0;
     }
+    // Runs of one byte, as in a musical note, would make all the pointers agree.
     let has_stack = e_line > PROGRAM
+        && word(DEST) != e_line
         && word(STKBOT).wrapping_sub(e_line) < 256
         && word(STKEND).wrapping_sub(word(STKBOT)) < 64;
     let signs = [
@@ -172,12 +179,22 @@ fn level_from(bits: &[Bit], start: usize) -> f32 {
 /// Goes back from the system variables for as long as there are whole characters.
 fn name_before(bits: &[Bit], header: usize) -> Range<usize> {
     let level = level_from(bits, header);
-    let is_character = |byte: &&[Bit]| {
+    let earlier = || bits[..header - 8].rchunks_exact(8).take(MAX_NAME_LEN - 1);
+    let is_loud = |byte: &[Bit]| {
         let is_marked = byte[0].value && byte[0].is_sure() && byte[0].level > 0.75 * level;
         !is_marked && typical_level(&byte[..5]) > ECHO_LEVEL * level
     };
-    let earlier = bits[..header - 8].rchunks_exact(8).take(MAX_NAME_LEN - 1);
-    header - 8 * (earlier.take_while(is_character).count() + 1)..header
+    let is_heard = |byte: &[Bit]| weakest(&byte[1..]) >= GUESS;
+    let loud = earlier().take_while(|byte| is_loud(byte)).count();
+    let heard = earlier()
+        .take_while(|byte| is_loud(byte) || is_heard(byte) && pack(&byte[..2]) == 0)
+        .count();
+    // Faint characters are the name in a dropout if silence comes before them, and otherwise an echo.
+    let is_after_silence = earlier()
+        .skip(heard)
+        .take(2)
+        .all(|byte| sure_share(byte) < 0.3);
+    header - 8 * (1 + if is_after_silence { heard } else { loud })..header
 }
 
 /// Puts the first bytes of a program in doubt if bits may have been lost or gained among them.
@@ -191,8 +208,8 @@ pub fn check_start(bits: &mut [Bit], name: &Range<usize>) {
     let loud = ECHO_LEVEL * level_from(bits, name.end);
     let follows_silence =
         name.start == 0 || bits[name.start - 1].level < loud || !bits[name.start - 1].is_sure();
-    let is_whole = follows_silence && bits[name.start].level > loud / 2.0;
-    if !(bits[name.end - 8].value && (is_whole || is_usual)) {
+    let starts_loud = bits[name.start].level > loud / 2.0;
+    if !(bits[name.end - 8].value && follows_silence && (starts_loud || is_usual)) {
         let first = bits[name.end..]
             .iter_mut()
             .take(8 * usize::from(D_FILE - VERSN));

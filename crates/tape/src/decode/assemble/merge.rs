@@ -5,6 +5,7 @@
 
 use super::Recording;
 use crate::decode::bit::{Bit, GUESS, SURE, index_at, pack, weakest};
+use crate::program::SYSTEM_VARIABLES_LEN;
 use std::collections::HashMap;
 
 /// The longest trouble, in seconds, that the two can be put back in step after.
@@ -12,16 +13,24 @@ const LONGEST_TROUBLE: f64 = 6.0;
 /// A fragment must agree with a program for this many bits to be taken for part of it.
 const LEAST_AGREEMENT: usize = 400;
 
-/// The best of both, with the times of `base`; or `None` if they are not one program. They may
-/// differ in the first `loose` bits, where `base` wins.
-pub fn merge(base: &Recording, other: &Recording, loose: usize) -> Option<Recording> {
-    let is_fragment = other.name.is_empty();
+/// Two saves of one program differ in their system variables, if only in the frame count.
+const LOOSE: usize = 8 * SYSTEM_VARIABLES_LEN;
+
+/// The best of both, with the times of `base`; or `None` if they are not one program. Where their
+/// system variables differ, `base` wins.
+pub fn merge(base: &Recording, other: &Recording) -> Option<Recording> {
+    let from_start = || merge_from(base, other, (0, 0), false).filter(|_| !other.name.is_empty());
+    let from_within = || merge_from(base, other, common_place(&base.bits, &other.bits)?, true);
+    from_start().or_else(|| (!other.starts_clearly()).then(from_within)?)
+}
+
+fn merge_from(
+    base: &Recording,
+    other: &Recording,
+    (mut i, mut j): (usize, usize),
+    is_fragment: bool,
+) -> Option<Recording> {
     let (a, b) = (&base.bits[..], &other.bits[..]);
-    let (mut i, mut j) = if is_fragment {
-        common_place(a, b)?
-    } else {
-        (0, 0)
-    };
     let mut bits = a[..i].to_vec();
     let mut pace = Pace::default();
     let mut agreed = 0;
@@ -33,7 +42,7 @@ pub fn merge(base: &Recording, other: &Recording, loose: usize) -> Option<Record
         if i == a.len() || j == b.len() {
             break;
         }
-        if a[i].is_sure() && b[j].is_sure() && i < loose && !is_fragment {
+        if a[i].is_sure() && b[j].is_sure() && i < LOOSE {
             bits.push(a[i]);
             (i, j) = (i + 1, j + 1);
             continue;
@@ -63,7 +72,7 @@ pub fn merge(base: &Recording, other: &Recording, loose: usize) -> Option<Record
     let enough = if is_fragment {
         LEAST_AGREEMENT
     } else {
-        (shared / 4).max(loose + 64).min(shared * 3 / 4)
+        (shared / 4).max(LOOSE + 64).min(shared * 3 / 4)
     };
     if agreed < enough {
         return None;
@@ -245,7 +254,7 @@ fn common_place(a: &[Bit], b: &[Bit]) -> Option<(usize, usize)> {
     let mut key = 0;
     let (i, j) = b.iter().enumerate().find_map(|(j, bit)| {
         key = key << 1 | u64::from(bit.value);
-        let is_distinctive = (key ^ key >> 1).count_ones() >= 16 && key << 8 >> 8 != key >> 8;
+        let is_distinctive = (key ^ key >> 1).count_ones() >= 12 && key << 8 >> 8 != key >> 8;
         Some((
             (*places.get(&key).filter(|_| is_distinctive)?)?,
             (j + 1).checked_sub(KEY)?,

@@ -11,7 +11,7 @@ pub use framing::frame;
 
 use super::bit::{Bit, GUESS, Rival, bytes, weakest};
 use super::{Kind, Place, Recovered, Side, Status, Stretch, Trace};
-use crate::program::{SYSTEM_VARIABLES_LEN, declared_len};
+use crate::program::declared_len;
 use std::ops::Range;
 
 /// The bits of E_LINE, which gives a program's length.
@@ -43,6 +43,16 @@ impl Place {
 }
 
 impl Recording {
+    /// Whether the name and the pointers that the program was found by are beyond doubt.
+    fn starts_clearly(&self) -> bool {
+        !self.name.is_empty()
+            && self
+                .name
+                .iter()
+                .chain(self.bits.iter().take(8 * 24))
+                .all(Bit::is_sure)
+    }
+
     pub fn fragment(bits: Vec<Bit>) -> Self {
         Self {
             place: Place::of(&bits),
@@ -80,15 +90,14 @@ impl Group {
     }
 
     fn has_other_name(&self, other: &Self) -> bool {
-        let is_clear = |group: &Self| group.recording.name.iter().all(Bit::is_sure);
-        self.program.name != other.program.name && is_clear(self) && is_clear(other)
+        self.program.name != other.program.name
+            && self.recording.starts_clearly()
+            && other.recording.starts_clearly()
     }
 
     /// Takes in another copy, unless that turns out to be a different program.
     fn absorb(&mut self, other: &Recording) -> bool {
-        // Two saves of one program differ in their system variables, if only in the frame count.
-        let merged = merge::merge(&self.recording, other, 8 * SYSTEM_VARIABLES_LEN);
-        let Some(recording) = merged else {
+        let Some(recording) = merge::merge(&self.recording, other) else {
             return false;
         };
         if self.program.status != Status::Good {
@@ -106,12 +115,14 @@ pub fn side(recordings: Vec<Recording>, mut stretches: Vec<Stretch>, traces: Vec
         .iter()
         .partition(|recording| recording.name.is_empty());
     let mut copies: Vec<Group> = whole.into_iter().cloned().map(Group::new).collect();
-    copies.sort_by_key(|copy| {
-        copy.program
-            .doubts
-            .iter()
-            .map(|doubt| doubt.length)
-            .sum::<usize>()
+    // The best copy leads, since the others are lined up against it.
+    copies.sort_by_key(|Group { recording, program }| {
+        let in_doubt: usize = program.doubts.iter().map(|doubt| doubt.length).sum();
+        (
+            program.status != Status::Good,
+            !recording.starts_clearly(),
+            in_doubt,
+        )
     });
     let mut groups: Vec<Group> = Vec::new();
     for copy in copies {

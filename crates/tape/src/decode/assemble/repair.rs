@@ -38,12 +38,23 @@ fn settle_last_bit(bits: &mut [Bit]) {
         return;
     };
     let (marker, last) = (&bits[len - 8..len - 1], bits[len - 1]);
-    let is_heard = last.level > 0.35 * typical_level(marker);
-    let is_clear_one = last.value && last.is_sure() && last.level > 0.7 * typical_level(marker);
-    if pack(marker) << 1 == u64::from(END) && is_heard && !is_clear_one {
+    let level = last.level / typical_level(marker);
+    // A 0 is easily read as a 1 that is half silent, which its level gives away.
+    let value = last.value && level > 0.7;
+    let is_zero =
+        !value && level > 0.35 && (level < 0.6 || !last.value) && weakest(marker) > 2.0 * SURE;
+    let is_marker =
+        pack(marker) << 1 == u64::from(END) && level > 0.35 && !(value && last.is_sure());
+    if is_zero || is_marker {
         bits[len - 1] = Bit {
             value: false,
             margin: weakest(marker),
+            ..last
+        };
+    } else if value != last.value {
+        bits[len - 1] = Bit {
+            value,
+            margin: 0.0,
             ..last
         };
     }

@@ -95,12 +95,9 @@ fn match_waveform(tape: &TapeTime, bits: &[Bit], span: &Range<f64>) -> Reading {
     let in_span = in_span(bits, span);
     let residue =
         learn(tape, &tape.samples, bits, &in_span).noise(&tape.samples, &tape.path, bits, &in_span);
-    let mut white = whiten(&tape.samples, &residue);
+    let white = whiten(&tape.samples, &residue);
     let waveform = learn(tape, &white, bits, &in_span);
-    let mut model = Model::fit(waveform, &white, &tape.path, &in_span);
-    if model.blank_clicks(&mut white, &tape.path) {
-        model = Model::fit(model.waveform, &white, &tape.path, &in_span);
-    }
+    let model = Model::fit(waveform, &white, &tape.path, &in_span);
 
     let trellis = model.trellis(tape, &white, timing_spread(tape, &in_span));
     let path = trellis.best_path();

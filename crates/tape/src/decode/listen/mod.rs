@@ -2,6 +2,7 @@
 
 mod baseband;
 mod careful;
+mod clicks;
 mod model;
 mod quick;
 mod survey;
@@ -104,24 +105,16 @@ impl Listener {
             span,
         } = found;
         tuning.timing = tuning.timing.fitted_to(&reading.bits[span]);
-        let near = index_at(&reading.bits, times.start - SURROUND)
-            ..index_at(&reading.bits, times.end + SURROUND);
-        let mut bits = reading.bits[near].to_vec();
-        let mut rivals = Vec::new();
-        if !is_clear {
+        let bits = near(&reading.bits, &times);
+        let (bits, rivals) = if is_clear {
+            (bits, Vec::new())
+        } else {
             let mixed = window.mixed(tuning.mix);
-            let careful = careful::read(mixed.audio(), &bits, &times, tuning.timing);
-            let unsure = |bits: &[Bit]| {
-                bits.iter()
-                    .filter(|bit| times.contains(&bit.time) && !bit.is_sure())
-                    .count()
-            };
-            // A signal that keeps no steady phase is read better without it.
-            if !careful.bits.is_empty() && unsure(&careful.bits) <= 2 * unsure(&bits) + 8 {
-                (bits, rivals) = (careful.bits, careful.rivals);
-                tuning.timing.distrust_breaks(&mut bits);
-            }
-        }
+            let audio = mixed
+                .audio()
+                .part(times.start - 2.0 * SURROUND, times.end + 2.0 * SURROUND);
+            read_again(audio, bits, &times, tuning.timing)
+        };
         self.heard.join(&bits, rivals, self.done - LEAD / 2.0);
         self.last_tuning = Some(tuning);
         match self.heard.spans.last_mut() {
@@ -136,6 +129,40 @@ impl Listener {
             window.end() - 0.8
         }
     }
+}
+
+/// The best reading that can be had of data that is not clear.
+fn read_again(
+    audio: Audio,
+    bits: Vec<Bit>,
+    times: &Range<f64>,
+    timing: Timing,
+) -> (Vec<Bit>, Vec<Rival>) {
+    let unsure = |bits: &[Bit]| {
+        bits.iter()
+            .filter(|bit| times.contains(&bit.time) && !bit.is_sure())
+            .count()
+    };
+    let cleaned = clicks::remove(audio);
+    let audio = cleaned
+        .as_ref()
+        .map_or(audio, |samples| Audio { samples, ..audio });
+    let bits = if cleaned.is_some() {
+        near(&quick::read(audio, timing).bits, times)
+    } else {
+        bits
+    };
+    let mut careful = careful::read(audio, &bits, times, timing);
+    // A signal that keeps no steady phase is read better without it.
+    if careful.bits.is_empty() || unsure(&careful.bits) > 2 * unsure(&bits) + 8 {
+        return (bits, Vec::new());
+    }
+    timing.distrust_breaks(&mut careful.bits);
+    (careful.bits, careful.rivals)
+}
+
+fn near(bits: &[Bit], times: &Range<f64>) -> Vec<Bit> {
+    bits[index_at(bits, times.start - SURROUND)..index_at(bits, times.end + SURROUND)].to_vec()
 }
 
 impl Heard {

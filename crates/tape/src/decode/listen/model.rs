@@ -4,9 +4,7 @@ use super::tape_time::{GRID, STRIDE, TapeTime};
 use super::timing::EXTRA_PULSES;
 use super::trellis::{Lengths, Step, Trellis};
 use super::waveform::{LEAD, QUIET, TAPS, Waveform, last, power};
-use crate::decode::dsp::{
-    around, correlate, dot, follow, larger, median, moving_mean, smaller, smooth,
-};
+use crate::decode::dsp::{around, correlate, follow, larger, median, moving_mean, smaller, smooth};
 use std::f32::consts::LN_2;
 
 /// The most log-likelihood that one pulse can give, however quiet the tape.
@@ -62,33 +60,6 @@ impl Model {
             }),
             waveform,
         }
-    }
-
-    /// Turns down whatever is much louder than a burst could be. Returns whether there was any.
-    pub fn blank_clicks(&self, samples: &mut [f32], path: &[Step]) -> bool {
-        let loudest = self.waveform.bits[0]
-            .windows(TAPS)
-            .map(|pulse| dot(pulse, pulse))
-            .fold(0.0, larger);
-        let noise = median(self.noises.iter().copied());
-        let mut found = false;
-        for (index, pair) in path.windows(2).enumerate() {
-            let level = self.levels[around(index, 1, path.len())]
-                .iter()
-                .copied()
-                .fold(0.0, larger);
-            let limit = (1.3 * level * loudest.sqrt() + 4.0 * noise.sqrt()).powi(2) * STRIDE as f32;
-            for pulse in samples[pair[0].start..pair[1].start].chunks_mut(GRID) {
-                let energy = dot(pulse, pulse);
-                if energy > limit {
-                    pulse
-                        .iter_mut()
-                        .for_each(|sample| *sample *= 0.5 * limit / energy);
-                    found = true;
-                }
-            }
-        }
-        found
     }
 
     /// `spread` is how far, in samples, bits' lengths stray from the clock.

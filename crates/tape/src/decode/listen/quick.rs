@@ -16,6 +16,8 @@ use std::ops::Range;
 const COARSE: usize = 4;
 /// A burst is never exactly the ideal one: the variance of the difference, over its power.
 const MISFIT: f32 = 0.02;
+/// The search allows for more, so that timing can outweigh a burst with a piece missing.
+const SEARCH_MISFIT: f32 = 0.06;
 /// Keeps digital silence from dividing by zero.
 const FLOOR: f32 = 1e-14;
 /// The most that a missing burst costs, so that a path can cross a dropout.
@@ -171,7 +173,7 @@ fn gains(bursts: &[f32], shape: &Shape) -> [Vec<f32>; 2] {
         .iter_mut()
         .zip(bursts.as_chunks::<COARSE>().0);
     for ((gains, heard), level) in blocks.zip(levels) {
-        let weight = level / (noise + MISFIT * level * level);
+        let weight = level / (noise + SEARCH_MISFIT * level * level);
         *gains = heard.map(|heard| weight * (2.0 * smaller(heard, 1.3 * level) - level) - 1.5);
     }
     let later = |by: usize| burst.get(by..).unwrap_or_default();

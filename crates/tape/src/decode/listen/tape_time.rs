@@ -3,8 +3,8 @@
 use super::Audio;
 use super::timing::{EXTRA_PULSES, Timing};
 use super::trellis::Step;
-use crate::decode::bit::{Bit, weakest};
-use crate::decode::dsp::{LANES, dot, hann, smooth};
+use crate::decode::bit::Bit;
+use crate::decode::dsp::{LANES, dot, hann, median, smooth};
 use std::f32::consts::{PI, TAU};
 
 /// Samples in a pulse, which sets how finely a burst's phase is followed.
@@ -45,26 +45,59 @@ impl TapeTime {
     }
 }
 
+/// For each bit, by what share the bits around it are longer than they should be.
+fn stretches(bits: &[Bit], timing: Timing, radius: usize) -> Vec<f32> {
+    let lengths: Vec<f32> = bits.iter().map(|bit| timing.of(bit.value) as f32).collect();
+    let ends = bits
+        .iter()
+        .skip(1)
+        .map(|next| Some(next.time))
+        .chain([None]);
+    let error = |(bit, end): (&Bit, Option<f64>)| {
+        end.map_or(0.0, |end| end - bit.time - timing.of(bit.value)) as f32
+    };
+    let errors: Vec<f32> = bits.iter().zip(ends).map(error).collect();
+    let average = |weights: &[f32], radius| -> Vec<f32> {
+        let weighted = |values: &[f32]| {
+            smooth(
+                &values
+                    .iter()
+                    .zip(weights)
+                    .map(|(a, b)| a * b)
+                    .collect::<Vec<_>>(),
+                radius,
+            )
+        };
+        weighted(&errors)
+            .iter()
+            .zip(weighted(&lengths))
+            .map(|(error, length)| error / length)
+            .collect()
+    };
+    // Guesses and misread bits say nothing about speed, but the clock must still run through them.
+    let mut weights: Vec<f32> = bits
+        .iter()
+        .map(|bit| if bit.margin > 1.0 { 1.0 } else { 0.2 })
+        .collect();
+    let strays = average(&weights, radius + 3)
+        .into_iter()
+        .zip(errors.iter().zip(&lengths));
+    let strays: Vec<f32> = strays
+        .map(|(stretch, (error, length))| (error - stretch * length).abs())
+        .collect();
+    let tolerance = 6.0 * median(strays.iter().copied()) + 0.15 * timing.pulse as f32;
+    for (weight, stray) in weights.iter_mut().zip(strays) {
+        *weight /= 1.0 + (stray / tolerance).powi(4).min(100.0);
+    }
+    average(&weights, radius)
+}
+
 /// The times of a steady run of pulses at the speed that the bits show, and the bits among them.
 fn clock(bits: &[Bit], timing: Timing, pulse: f64, radius: usize) -> (Vec<f64>, Vec<Step>) {
-    let (mut errors, mut weights) = (Vec::new(), Vec::new());
-    for pair in bits.windows(2) {
-        let expected = timing.of(pair[0].value);
-        // Guesses say nothing about speed, but the clock must still run through them.
-        let weight = if weakest(pair) > 1.0 { 1.0 } else { 0.3 };
-        errors.push(weight * (pair[1].time - pair[0].time - expected) as f32);
-        weights.push(weight * expected as f32);
-    }
-    // The last bit has no length to show.
-    errors.push(0.0);
-    weights.push(1e-6);
-    let stretches = smooth(&errors, radius)
-        .into_iter()
-        .zip(smooth(&weights, radius));
     let mut time = bits.first().map_or(0.0, |bit| bit.time - 2.0 * pulse);
     let (mut times, mut path) = (vec![time], Vec::new());
-    for (bit, (error, weight)) in bits.iter().zip(stretches) {
-        let pulse = pulse * f64::from(1.0 + (error / weight).clamp(-0.15, 0.15));
+    for (bit, stretch) in bits.iter().zip(stretches(bits, timing, radius)) {
+        let pulse = pulse * f64::from(1.0 + stretch.clamp(-0.15, 0.15));
         while time < bit.time {
             time += pulse;
             times.push(time);

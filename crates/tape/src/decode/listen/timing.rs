@@ -36,7 +36,8 @@ impl Timing {
     /// or repeated there, which can leave every burst perfect and the count of them wrong.
     pub fn distrust_breaks(&self, bits: &mut [Bit]) {
         let error = |pair: &[Bit]| {
-            let is_heard = pair[0].is_sure() && pair[1].is_sure();
+            // What follows a program may be its own echo, which keeps no time with it.
+            let is_heard = weakest(pair) >= SURE && pair[1].level > 0.4 * pair[0].level;
             f32::from(is_heard)
                 * ((pair[1].time - pair[0].time - self.of(pair[0].value)) / self.pulse) as f32
         };
