@@ -31,9 +31,12 @@ pub fn find(frames: &[Frame], programs: &[Recording], leftovers: &[Vec<Bit>]) ->
             .chain(loaders.map(|data| data.place));
         let follows = earlier.any(|other| (-1.0..LOADER_WAIT).contains(&(place.start - other.end)));
         let is_clear = sure_share(bits) > 0.99;
+        // One byte over and over can be data too, but a steady note gives only one value of bit.
+        let ones = bits.iter().filter(|bit| bit.value).count();
+        let is_varied = variety(bits) >= 4 || ones.min(bits.len() - ones) > bits.len() / 10;
         let kind = if is_zx80(&bytes(bits)) {
             Kind::Zx80
-        } else if follows && is_clear && variety(bits) >= 4 {
+        } else if follows && is_clear && is_varied {
             Kind::LoaderData
         } else {
             Kind::Fragment
