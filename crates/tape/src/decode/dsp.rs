@@ -17,14 +17,14 @@ pub fn smaller(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-/// The sum of `term` over two slices of one length.
-#[inline]
-pub fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+/// The two slices must be of one length.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
     let mut sums = [0.0; LANES];
     for (a, b) in a.iter().zip(b) {
         for lane in 0..LANES {
-            sums[lane] += term(a[lane], b[lane]);
+            sums[lane] += a[lane] * b[lane];
         }
     }
     let halves: [f32; 4] = std::array::from_fn(|lane| sums[lane] + sums[lane + 4]);
@@ -32,12 +32,7 @@ pub fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
     a_rest
         .iter()
         .zip(b_rest)
-        .fold(whole, |sum, (&a, &b)| sum + term(a, b))
-}
-
-#[inline]
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    sum_pairs(a, b, |a, b| a * b)
+        .fold(whole, |sum, (&a, &b)| sum + a * b)
 }
 
 /// For each `t`, the sum of `taps[k] * signal[t + k * stride]`. Zero where the taps would overrun.
@@ -106,10 +101,16 @@ pub fn moving_mean(values: &[f32], radius: usize) -> Vec<f32> {
         total += f64::from(value);
         *sum = total;
     }
-    let mean = |near: Range<usize>| (sums[near.end] - sums[near.start]) as f32 / near.len() as f32;
-    (0..values.len())
-        .map(|centre| mean(around(centre, radius, values.len())))
-        .collect()
+    let width = 2 * radius + 1;
+    let mean = |centre: usize| {
+        let near = around(centre, radius, values.len());
+        (sums[near.end] - sums[near.start]) as f32 / near.len() as f32
+    };
+    let mut means: Vec<f32> = (0..radius.min(values.len())).map(mean).collect();
+    let whole = sums.iter().zip(sums.get(width..).unwrap_or_default());
+    means.extend(whole.map(|(before, after)| (after - before) as f32 / width as f32));
+    means.extend((means.len()..values.len()).map(mean));
+    means
 }
 
 /// A moving mean with triangular weights, reaching twice `radius` each way.

@@ -61,6 +61,9 @@ impl Decoder {
         if !(LOWEST_RATE..=HIGHEST_RATE).contains(&rate) {
             return Err(Error::Rate(rate));
         }
+        // Freeing a large block once makes glibc keep each window's buffers for the next, instead of
+        // returning them to the system, which would cost a seventh of the time in page faults.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
         let averaged = (rate / AMPLE_RATE).max(1);
         let rate = f64::from(rate) / f64::from(averaged);
         let lead = (LEAD * rate) as usize;

@@ -1,7 +1,7 @@
 //! What is remembered of each twentieth of a second once its audio is gone.
 
-use super::bit::{SURE, index_at, sure_share, weakest};
-use super::dsp::{high_pass, larger, sum_pairs};
+use super::bit::{SURE, index_at, weakest};
+use super::dsp::{high_pass, larger};
 use super::listen::{Audio, Heard, Window};
 use super::{Point, Trace};
 use crate::CLOCK_HZ;
@@ -13,18 +13,28 @@ pub const EDGE_UNIT: u64 = 4;
 /// The corner, in hertz, of the filter that takes hum and sag out before slicing.
 const CORNER: f32 = 700.0;
 
+/// Hiss changes level more often than this in a frame, and voices and tunes less.
+const HISS_CHANGES: usize = 90;
+/// Other kinds of data can pass for sure ZX81 bits, but not for this many frames on end.
+const CONVINCING_FRAMES: usize = 8;
+
 pub struct Frame {
     pub point: Point,
     /// `None` where the frame was read well enough as ZX81 bits.
     pub slice: Option<Slice>,
+    /// The level of the last frame of data.
+    data_level: f32,
+    /// How many frames up to this one hold only sure bits.
+    sure_frames: usize,
 }
 
 /// A frame cut into two levels.
 pub struct Slice {
     /// The root mean square above the corner.
     pub level: f32,
-    /// How many times the level changed.
-    pub changes: usize,
+    /// Whether it is a note, a voice or data rather than hiss.
+    pub is_pitched: bool,
+    ends_high: bool,
     pub starts_high: bool,
     /// The changes' times in the frame, kept only if they are regular enough to be data.
     pub edges: Box<[u16]>,
@@ -45,23 +55,59 @@ impl Frame {
         let confidence = is_data.then(|| (weakest(bits) / (2.0 * SURE)).min(1.0));
         let starts_high = previous
             .and_then(|frame| frame.slice.as_ref())
-            .is_some_and(Slice::ends_high);
-        let slice =
-            (!is_data || sure_share(bits) < 0.7).then(|| Slice::new(audio, from, starts_high));
+            .is_some_and(|slice| slice.ends_high);
+        let data_level = if is_data {
+            level
+        } else {
+            previous.map_or(0.0, |frame| frame.data_level)
+        };
+        let is_sure = is_data && weakest(bits) >= SURE;
+        let sure_frames = if is_sure {
+            previous.map_or(0, |frame| frame.sure_frames) + 1
+        } else {
+            0
+        };
+        let slice = if sure_frames >= CONVINCING_FRAMES {
+            None
+        } else if level < larger(0.06 * data_level, 1e-4) {
+            // The blank tape between programs is not worth the time.
+            Some(Slice {
+                level,
+                is_pitched: false,
+                ends_high: starts_high,
+                starts_high,
+                edges: Box::default(),
+            })
+        } else {
+            Some(Slice::new(audio, from, starts_high))
+        };
         Self {
             point: Point { level, confidence },
             slice,
+            data_level,
+            sure_frames,
         }
     }
 }
 
 fn level(samples: &[f32]) -> f32 {
-    let len = samples.len().max(1) as f32;
-    let mean = sum_pairs(samples, samples, |sample, _| sample) / len;
-    (sum_pairs(samples, samples, |sample, _| {
-        (sample - mean) * (sample - mean)
-    }) / len)
-        .sqrt()
+    let len = (samples.len() / 16 * 16).max(1) as f32;
+    let [sum, squares] = sum_and_squares(samples);
+    larger(squares / len - (sum / len).powi(2), 0.0).sqrt()
+}
+
+/// Of the differences from the first sample, so that an offset costs no precision.
+fn sum_and_squares(samples: &[f32]) -> [f32; 2] {
+    let origin = samples.first().copied().unwrap_or(0.0);
+    let (mut sums, mut squares) = ([0.0; 16], [0.0; 16]);
+    for block in samples.as_chunks::<16>().0 {
+        for lane in 0..16 {
+            let sample = block[lane] - origin;
+            sums[lane] += sample;
+            squares[lane] += sample * sample;
+        }
+    }
+    [sums, squares].map(|lanes| lanes.iter().sum())
 }
 
 impl Slice {
@@ -93,14 +139,11 @@ impl Slice {
         }
         Self {
             level: level(samples),
-            changes,
+            is_pitched: !edges.is_empty() || changes < HISS_CHANGES,
             starts_high,
+            ends_high: sign < 0.0,
             edges: edges.into(),
         }
-    }
-
-    fn ends_high(&self) -> bool {
-        self.starts_high != (self.changes % 2 == 1)
     }
 }
 

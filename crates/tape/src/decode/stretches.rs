@@ -42,7 +42,17 @@ pub fn find(frames: &[Frame], programs: &[Recording], leftovers: &[Vec<Bit>]) ->
             Kind::Fragment
         };
         // Speech, music and fast loaders all pass for poor or monotonous bits now and then.
-        if kind != Kind::Fragment || sure_share(bits) > 0.7 && variety(bits) >= 24 {
+        let is_other_data = || {
+            let run = frames_of(place, frames.len());
+            let sliced = frames[run.clone()]
+                .iter()
+                .filter(|frame| frame.slice.is_some())
+                .count();
+            !is_clear && 10 * sliced > 9 * run.len() && sound(frames, run, &[]).signal.is_some()
+        };
+        if kind != Kind::Fragment
+            || sure_share(bits) > 0.7 && variety(bits) >= 24 && !is_other_data()
+        {
             stretches.push(Stretch {
                 place,
                 kind,
@@ -93,16 +103,13 @@ fn frames_of(place: Place, len: usize) -> Range<usize> {
 
 /// Whether each frame stands out from the tape's hiss.
 fn stand_out(frames: &[Frame], program_level: f32) -> Vec<bool> {
-    /// Hiss changes level more often than this in a frame, and voices and tunes less.
-    const HISS_CHANGES: usize = 90;
     let slices = frames.iter().filter_map(|frame| frame.slice.as_ref());
     let background = quantile(slices.map(|slice| slice.level), 0.1);
     let faintest = (0.1 * program_level).max(2e-4);
     let stands_out = |slice: &Slice| {
-        let is_pitched = !slice.edges.is_empty() || slice.changes < HISS_CHANGES;
         // On a side with no pauses, the quietest part is not hiss but more of the same.
         let is_unbroken =
-            is_pitched && (program_level == 0.0 || slice.level > 0.25 * program_level);
+            slice.is_pitched && (program_level == 0.0 || slice.level > 0.25 * program_level);
         slice.level > faintest && (slice.level > 2.5 * background || is_unbroken)
     };
     frames
@@ -160,11 +167,14 @@ fn sound(frames: &[Frame], run: Range<usize>, taken: &[Place]) -> Stretch {
         })
     };
     // The loud part says what the sound is, but a loader needs the faded parts too.
-    let regular = above(0.4)
-        .filter(|(_, slice)| !slice.edges.is_empty())
-        .count();
-    let kind = if 2 * regular > above(0.4).count() {
-        kind_of(&edges(above(0.4)))
+    let core = || {
+        above(0.4).filter(|&(frame, _)| {
+            (run.start + 2..run.end.saturating_sub(1)).contains(&(frame as usize))
+        })
+    };
+    let regular = core().filter(|(_, slice)| !slice.edges.is_empty()).count();
+    let kind = if 2 * regular > core().count() {
+        kind_of(&edges(core()))
     } else {
         Kind::SpeechOrMusic
     };
@@ -204,14 +214,12 @@ fn kind_of(edges: &[(u64, bool)]) -> Kind {
         .last()
         .zip(edges.first())
         .map_or(0, |(last, first)| last.0 - first.0);
-    let is_dense = edges.len() as u64 * CLOCK_HZ > 800 * span;
+    let per_second = edges.len() as u64 * CLOCK_HZ / span.max(1);
     if spectrum.iter().sum::<f32>() > 0.85 && spectrum[0] > 0.005 && spectrum[3] > 0.01 {
         Kind::Spectrum
-    } else if cycles.regularity() < 0.6 {
-        Kind::SpeechOrMusic
-    } else if is_dense && cycles.regularity() > 0.75 && cycles.surprise() > 0.06 {
+    } else if per_second > 800 && cycles.regularity() > 0.75 && cycles.surprise() > 0.06 {
         Kind::FastLoader
-    } else if cycles.regularity() > 0.95 {
+    } else if cycles.regularity() > 0.95 || per_second < 250 && cycles.regularity() > 0.6 {
         Kind::Buzz
     } else {
         Kind::SpeechOrMusic

@@ -21,17 +21,13 @@ impl Baseband {
         let step = ((audio.rate / LOWEST_RATE) as usize).max(1);
         let per_pulse = audio.rate * pulse;
         let [cosine, sine] = filters(per_pulse);
-        let (turn_im, turn_re) = (TAU * step as f64 / per_pulse).sin_cos();
-        let (turn_re, turn_im) = (turn_re as f32, turn_im as f32);
-        let (mut re, mut im) = (1.0, 0.0);
-        let windows = audio.samples.windows(cosine.len()).step_by(step);
-        let mut parts = [(); 2].map(|()| vec![0.0; windows.len()]);
-        let [real, imaginary] = &mut parts;
-        for ((window, real), imaginary) in windows.zip(real).zip(imaginary) {
-            let (c, s) = (dot(window, &cosine), dot(window, &sine));
-            (*real, *imaginary) = (c * re - s * im, c * im + s * re);
-            (re, im) = (re * turn_re - im * turn_im, re * turn_im + im * turn_re);
-        }
+        let turn = TAU * step as f64 / per_pulse;
+        // The usual rates get a loop of their own, which the compiler unrolls.
+        let parts = match cosine.len() {
+            24 => demodulate(audio.samples, [&cosine[..24], &sine[..24]], step, turn),
+            32 => demodulate(audio.samples, [&cosine[..32], &sine[..32]], step, turn),
+            _ => demodulate(audio.samples, [&cosine, &sine], step, turn),
+        };
         Self {
             parts,
             start: audio.start + (cosine.len() - 1) as f64 / 2.0 / audio.rate,
@@ -61,6 +57,43 @@ impl Baseband {
         }
         re
     }
+}
+
+/// Filters at every `step`th sample, and undoes the `turn` that the tone's phase makes meanwhile.
+#[inline(always)]
+fn demodulate(
+    samples: &[f32],
+    [cosine, sine]: [&[f32]; 2],
+    step: usize,
+    turn: f64,
+) -> [Vec<f32>; 2] {
+    const BLOCK: usize = 64;
+    let len = samples.windows(cosine.len()).len().div_ceil(step);
+    let [mut real, mut imaginary] = [(); 2].map(|()| vec![0.0; len]);
+    for (index, (real, imaginary)) in real.iter_mut().zip(&mut imaginary).enumerate() {
+        let window = &samples[index * step..][..cosine.len()];
+        (*real, *imaginary) = (dot(window, cosine), dot(window, sine));
+    }
+    let phasor = |steps: usize| (turn * steps as f64).sin_cos();
+    let sines: [f32; BLOCK] = std::array::from_fn(|steps| phasor(steps).0 as f32);
+    let cosines: [f32; BLOCK] = std::array::from_fn(|steps| phasor(steps).1 as f32);
+    let rotate =
+        |(re, im): (f32, f32), (sin, cos): (f32, f32)| (re * cos - im * sin, re * sin + im * cos);
+    for (block, (real, imaginary)) in real
+        .chunks_mut(BLOCK)
+        .zip(imaginary.chunks_mut(BLOCK))
+        .enumerate()
+    {
+        let (sin, cos) = phasor(block * BLOCK);
+        for ((re, im), (&s, &c)) in real
+            .iter_mut()
+            .zip(imaginary)
+            .zip(sines.iter().zip(&cosines))
+        {
+            (*re, *im) = rotate(rotate((*re, *im), (s, c)), (sin as f32, cos as f32));
+        }
+    }
+    [real, imaginary]
 }
 
 /// A window two pulses long has its nulls at zero frequency and at the pulses' harmonics.

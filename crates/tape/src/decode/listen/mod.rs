@@ -16,6 +16,7 @@ use timing::Timing;
 pub use window::{Audio, Mix, Window};
 
 use super::bit::{Bit, Rival, SURE, index_at};
+use super::dsp::runs;
 use quick::Reading;
 use std::ops::Range;
 use survey::{SHORTEST_FOUND, Tuning, survey};
@@ -97,25 +98,35 @@ impl Listener {
     /// Adds the bits of a span to those heard, and returns the time to go on from.
     fn keep(&mut self, window: Window, found: Found) -> f64 {
         let times = found.times();
-        let is_clear = found.is_clear();
-
+        let unclear = found.unclear();
+        let is_clear = unclear.last().is_none_or(|part| part.end < times.end);
         let Found {
             reading,
             mut tuning,
             span,
         } = found;
         tuning.timing = tuning.timing.fitted_to(&reading.bits[span]);
-        let bits = near(&reading.bits, &times);
-        let (bits, rivals) = if is_clear {
-            (bits, Vec::new())
-        } else {
-            let mixed = window.mixed(tuning.mix);
-            let audio = mixed
-                .audio()
-                .part(times.start - 2.0 * SURROUND, times.end + 2.0 * SURROUND);
-            read_again(audio, bits, &times, tuning.timing)
+        let first = near(&reading.bits, &times);
+        let mut best = Heard {
+            bits: first.clone(),
+            ..Heard::default()
         };
-        self.heard.join(&bits, rivals, self.done - LEAD / 2.0);
+        for part in unclear {
+            let mixed = window
+                .part(part.start - 2.0 * SURROUND, part.end + 2.0 * SURROUND)
+                .mixed(tuning.mix);
+            let (bits, rivals) =
+                read_again(mixed.audio(), near(&first, &part), &part, tuning.timing);
+            if part.start <= times.start {
+                best.bits.clear();
+            }
+            best.join(&bits, rivals, part.start);
+            if part.end < times.end {
+                best.join(&first, Vec::new(), part.end);
+            }
+        }
+        self.heard
+            .join(&best.bits, best.rivals, self.done - LEAD / 2.0);
         self.last_tuning = Some(tuning);
         match self.heard.spans.last_mut() {
             Some(last) if times.start <= last.end => last.end = times.end,
@@ -230,16 +241,34 @@ impl Found {
             / self.span.len() as f32
     }
 
-    /// Whether every bit is beyond doubt, apart from the noise before and after the data.
-    fn is_clear(&self) -> bool {
-        const EDGE: usize = 32;
+    /// The times that are worth reading again: any weak bits, with enough around them to learn from.
+    fn unclear(&self) -> Vec<Range<f64>> {
+        /// A span may take in this many bits of the noise at each end.
+        const EDGE: usize = 40;
+        const CONTEXT: usize = 160;
         let bits = &self.reading.bits[self.span.clone()];
         let is_firm = |bit: &Bit| bit.margin >= SURE + 2.0;
         let is_firm_run = |run: &[Bit]| run.iter().all(is_firm);
-        let before = bits.windows(6).take(EDGE).position(is_firm_run);
-        let after = bits.windows(6).rev().take(EDGE).position(is_firm_run);
-        before
-            .zip(after)
-            .is_some_and(|(before, after)| is_firm_run(&bits[before..bits.len() - after]))
+        let before = bits
+            .windows(6)
+            .take(EDGE)
+            .position(is_firm_run)
+            .unwrap_or(0);
+        let after = bits
+            .windows(6)
+            .rev()
+            .take(EDGE)
+            .position(is_firm_run)
+            .unwrap_or(0);
+        let is_weak =
+            |index: usize| (before..bits.len() - after).contains(&index) && !is_firm(&bits[index]);
+        let times = |run: Range<usize>| {
+            bits[run.start.saturating_sub(CONTEXT)].time
+                ..bits[(run.end + CONTEXT).min(bits.len() - 1)].time
+        };
+        runs(bits.len(), 3 * CONTEXT, is_weak)
+            .into_iter()
+            .map(times)
+            .collect()
     }
 }

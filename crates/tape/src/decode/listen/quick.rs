@@ -152,7 +152,9 @@ impl Shape {
 
 impl Measure {
     fn margin(&self, noise: f32) -> f32 {
-        let evidence = (self.on - self.off) * self.on / (noise + MISFIT * self.level.powi(2));
+        // A misreading takes two bits to go wrong, so the true odds are about twice these.
+        let evidence =
+            (self.on - self.off) * self.on / (0.65 * noise + MISFIT * self.level.powi(2));
         let trust = (2.0 * (1.7 - self.mistiming)).clamp(0.0, 1.0);
         (evidence * trust).clamp(0.0, MAX_MARGIN)
     }

@@ -31,10 +31,6 @@ impl Lengths {
     fn longest(&self) -> usize {
         self.shortest + self.costs.len() - 1
     }
-
-    fn each(&self) -> impl Iterator<Item = (usize, f32)> + '_ {
-        (self.shortest..).zip(self.costs.iter().copied())
-    }
 }
 
 /// A bit on a path.
@@ -78,13 +74,10 @@ impl<const BLOCK: usize> Trellis<BLOCK> {
             .map(|l| l.costs.iter().rev().copied().collect::<Vec<_>>());
         while arriving.len() + BLOCK <= len {
             let at = arriving.len();
-            let [zero, one] = [0, 1].map(|value| {
-                best_of::<BLOCK>(
-                    &leaving[value][at - lengths[value].longest()..],
-                    &costs[value],
-                )
-            });
-            let best: [f32; BLOCK] = std::array::from_fn(|lane| larger(zero[lane], one[lane]));
+            let mut best = [f32::MIN; BLOCK];
+            for ((leaving, lengths), costs) in leaving.iter().zip(&lengths).zip(&costs) {
+                best = best_of(best, &leaving[at - lengths.longest()..], costs);
+            }
             for leaving in &mut leaving {
                 for (score, best) in leaving[at..][..BLOCK].iter_mut().zip(best) {
                     *score += best;
@@ -152,7 +145,7 @@ impl<const BLOCK: usize> Trellis<BLOCK> {
             let [zero, one] = self
                 .lengths
                 .each_ref()
-                .map(|l| best_of::<BLOCK>(&onward[at + l.shortest..], &l.costs));
+                .map(|l| best_of([f32::MIN; BLOCK], &onward[at + l.shortest..], &l.costs));
             let [zero_gain, one_gain] = self.gains.each_ref().map(|gains| &gains[at..end]);
             for (lane, score) in onward[at..end].iter_mut().enumerate() {
                 *score = larger(zero[lane] + zero_gain[lane], one[lane] + one_gain[lane]);
@@ -201,37 +194,43 @@ impl<const BLOCK: usize> Trellis<BLOCK> {
         if at < self.edge {
             return None;
         }
-        let steps = self.choices().map(|(value, length, cost)| {
-            let start = at - length;
-            let score = self.arriving[start] + self.gains[usize::from(value)][start] - cost;
-            (Step { start, value }, score)
-        });
-        highest(steps).map(|(step, _)| step)
+        let (value, length) = self
+            .best_step(|value, length| self.arriving[at - length] + self.gains[value][at - length]);
+        Some(Step {
+            start: at - length,
+            value,
+        })
     }
 
     fn step_after(&self, at: usize, onward: &[f32]) -> Option<(bool, usize)> {
         onward.get(at + self.edge)?;
-        let steps = self.choices().map(|(value, length, cost)| {
-            let score = self.gains[usize::from(value)][at] - cost + onward[at + length];
-            ((value, at + length), score)
-        });
-        highest(steps).map(|(step, _)| step)
+        let (value, length) =
+            self.best_step(|value, length| self.gains[value][at] + onward[at + length]);
+        Some((value, at + length))
     }
 
-    fn choices(&self) -> impl Iterator<Item = (bool, usize, f32)> + '_ {
-        let of = |value: bool| {
-            self.lengths[usize::from(value)]
-                .each()
-                .map(move |(length, cost)| (value, length, cost))
-        };
-        of(false).chain(of(true))
+    /// The value and length that score highest once the length is paid for.
+    #[inline]
+    fn best_step(&self, score: impl Fn(usize, usize) -> f32) -> (bool, usize) {
+        let mut best = (f32::MIN, 0, self.lengths[0].shortest);
+        for (value, lengths) in self.lengths.iter().enumerate() {
+            for (length, cost) in (lengths.shortest..).zip(&lengths.costs) {
+                let score = score(value, length) - cost;
+                best =
+                    std::hint::select_unpredictable(score > best.0, (score, value, length), best);
+            }
+        }
+        (best.1 == 1, best.2)
     }
 }
 
-/// For each lane, the greatest `scores[lane + k] - costs[k]`.
+/// For each lane, the greatest of `best` and every `scores[lane + k] - costs[k]`.
 #[inline]
-fn best_of<const BLOCK: usize>(scores: &[f32], costs: &[f32]) -> [f32; BLOCK] {
-    let mut best = [f32::MIN; BLOCK];
+fn best_of<const BLOCK: usize>(
+    mut best: [f32; BLOCK],
+    scores: &[f32],
+    costs: &[f32],
+) -> [f32; BLOCK] {
     for (scores, cost) in scores.windows(BLOCK).zip(costs) {
         for (best, score) in best.iter_mut().zip(scores) {
             *best = larger(*best, score - cost);
