@@ -1,8 +1,9 @@
 //! Running many instructions at once, on plain memory.
 //!
-//! Each opcode has a function of its own, made from the same [`Executor`] as a single step, which
-//! ends by calling the next instruction's. An optimised build turns those calls into jumps and keeps
-//! the arguments in registers; in any other, [`LONGEST_BURST`] bounds the depth of the stack.
+//! In a release build each opcode has a function of its own, made from the same [`Executor`] as a
+//! single step, which ends by calling the next instruction's. The optimiser turns those calls into
+//! jumps and keeps the arguments in registers; should it miss one, [`LONGEST_BURST`] bounds the depth
+//! of the stack. Other builds use a plain loop.
 
 use std::marker::PhantomData;
 
@@ -12,7 +13,7 @@ use crate::{Bus, Cpu};
 /// The most T-states that one burst is given.
 pub const LONGEST_BURST: u32 = 8192;
 /// Specialising for each opcode only pays, and only compiles quickly, where it is optimised.
-const SPECIALISE: bool = !cfg!(debug_assertions);
+const SPECIALISE: bool = cfg!(all(optimised, not(debug_assertions)));
 const NO_PREFIX: u8 = 0;
 
 /// Memory that takes no notice of when it is accessed.
@@ -58,15 +59,12 @@ impl Cpu {
     #[inline(always)]
     pub fn burst<M: Memory>(&mut self, memory: &mut M, t_states: u32) -> Burst {
         debug_assert!(self.is_running());
-        let Hot { pc, fetches, f } = Hot::of(self);
-        dispatch(
-            self,
-            memory,
-            t_states.min(LONGEST_BURST) as i32,
-            pc,
-            fetches,
-            f,
-        )
+        let (left, hot) = (t_states.min(LONGEST_BURST) as i32, Hot::of(self));
+        if SPECIALISE {
+            dispatch(self, memory, left, hot)
+        } else {
+            run_in_a_loop(self, memory, left, hot)
+        }
     }
 }
 
@@ -82,20 +80,9 @@ impl<M: Memory, const PREFIX: u8> Page<M, PREFIX> {
 }
 
 #[inline(always)]
-fn dispatch<M: Memory>(
-    cpu: &mut Cpu,
-    memory: &mut M,
-    left: i32,
-    pc: u16,
-    fetches: u64,
-    f: u8,
-) -> Burst {
-    if SPECIALISE {
-        let handlers = &Page::<M, NO_PREFIX>::HANDLERS;
-        handlers[usize::from(memory.read(pc))](cpu, memory, left, pc, fetches, f)
-    } else {
-        general_handler(cpu, memory, left, Hot { pc, fetches, f })
-    }
+fn dispatch<M: Memory>(cpu: &mut Cpu, memory: &mut M, left: i32, hot: Hot) -> Burst {
+    let handlers = &Page::<M, NO_PREFIX>::HANDLERS;
+    handlers[usize::from(memory.read(hot.pc))](cpu, memory, left, hot.pc, hot.fetches, hot.f)
 }
 
 fn handler<M: Memory, const PREFIX: u8, const OPCODE: u8>(
@@ -115,20 +102,41 @@ fn handler<M: Memory, const PREFIX: u8, const OPCODE: u8>(
         };
         handlers[usize::from(memory.read(pc.wrapping_add(1)))](cpu, memory, left, pc, fetches, f)
     } else {
-        execute(cpu, memory, left, Hot { pc, fetches, f }, PREFIX, OPCODE)
+        let (hot, burst, goes_on) =
+            execute(cpu, memory, left, Hot { pc, fetches, f }, PREFIX, OPCODE);
+        if goes_on {
+            dispatch(cpu, memory, burst.left, hot)
+        } else {
+            finish(
+                cpu,
+                burst.last_cycles,
+                burst.left,
+                hot.pc,
+                hot.fetches,
+                hot.f,
+            )
+        }
     }
 }
 
-fn general_handler<M: Memory>(cpu: &mut Cpu, memory: &mut M, left: i32, hot: Hot) -> Burst {
-    let (first, second) = (memory.read(hot.pc), memory.read(hot.pc.wrapping_add(1)));
-    let (prefix, opcode) = if is_prefix(first) {
-        (first, second)
-    } else {
-        (NO_PREFIX, first)
-    };
-    execute(cpu, memory, left, hot, prefix, opcode)
+fn run_in_a_loop<M: Memory>(cpu: &mut Cpu, memory: &mut M, mut left: i32, mut hot: Hot) -> Burst {
+    loop {
+        let (first, second) = (memory.read(hot.pc), memory.read(hot.pc.wrapping_add(1)));
+        let (prefix, opcode) = if is_prefix(first) {
+            (first, second)
+        } else {
+            (NO_PREFIX, first)
+        };
+        let (next, burst, goes_on) = execute(cpu, memory, left, hot, prefix, opcode);
+        (hot, left) = (next, burst.left);
+        if !goes_on {
+            hot.store(cpu);
+            return burst;
+        }
+    }
 }
 
+/// One instruction. Returns the state after it, and whether the burst goes on.
 #[inline(always)]
 fn execute<M: Memory>(
     cpu: &mut Cpu,
@@ -137,13 +145,16 @@ fn execute<M: Memory>(
     hot: Hot,
     prefix: u8,
     opcode: u8,
-) -> Burst {
+) -> (Hot, Burst, bool) {
     if uses_port(prefix, opcode) {
-        hot.store(cpu);
-        return Burst {
-            left,
-            last_cycles: 0,
-        };
+        return (
+            hot,
+            Burst {
+                left,
+                last_cycles: 0,
+            },
+            false,
+        );
     }
     let mut bus = BurstBus {
         memory,
@@ -159,18 +170,17 @@ fn execute<M: Memory>(
         executor.fetch();
         executor.execute_prefixed(prefix, opcode)
     };
-    let Hot { pc, fetches, f } = executor.hot();
-    let BurstBus {
-        left,
-        cycles,
-        may_go_on,
-        ..
-    } = bus;
-    if flow == Flow::Continue && may_go_on && left > 0 && memory.may_execute(pc) {
-        dispatch(cpu, memory, left, pc, fetches, f)
-    } else {
-        finish(cpu, cycles, left, pc, fetches, f)
-    }
+    let hot = executor.hot();
+    let goes_on =
+        flow == Flow::Continue && bus.may_go_on && bus.left > 0 && bus.memory.may_execute(hot.pc);
+    (
+        hot,
+        Burst {
+            left: bus.left,
+            last_cycles: bus.cycles,
+        },
+        goes_on,
+    )
 }
 
 #[cold]
