@@ -70,7 +70,7 @@ impl Runner<'_> {
                 found => compare(&decimal(bytes), decimal(&found)),
             },
             Expectation::Value(name, value) => match variables::value(self.machine(), name) {
-                Ok(found) if variables::compare(&found, value).is_eq() => Ok(()),
+                Ok(found) if variables::is_expected(&found, value) => Ok(()),
                 Ok(found) => compare(value, found),
                 Err(error) => Err(Failure(shown(&error.to_string())).into()),
             },

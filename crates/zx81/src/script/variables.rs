@@ -12,7 +12,7 @@ pub fn area(machine: &Machine) -> &[u8] {
     &machine.memory()[machine.peek_word(VARS).into()..]
 }
 
-/// A number as PRINT shows it, a string in quotes, or an array in brackets.
+/// A number to nine digits, a string in quotes, or an array in brackets.
 pub fn value(machine: &Machine, name: &str) -> Result<String, LookupError> {
     variables::find(area(machine), name)
 }
@@ -29,6 +29,16 @@ pub fn name(text: &str) -> Result<String> {
 pub fn compare(value: &str, other: &str) -> Ordering {
     let by_size = || value.parse::<f64>().ok()?.partial_cmp(&other.parse().ok()?);
     by_size().unwrap_or_else(|| unquoted(value).cmp(unquoted(other)))
+}
+
+/// Whether a value is the one expected, which for a number may be the eight digits that PRINT shows.
+pub fn is_expected(value: &str, expected: &str) -> bool {
+    // The value has been rounded once already, so a ninth digit of 5 could have gone either way.
+    let prints_as = |number: f64| {
+        let nudged = [number * (1.0 - 1e-12), number * (1.0 + 1e-12)];
+        (nudged.iter()).any(|number| compare(&format!("{number:.7E}"), expected).is_eq())
+    };
+    compare(value, expected).is_eq() || value.parse().is_ok_and(prints_as)
 }
 
 fn unquoted(text: &str) -> &str {

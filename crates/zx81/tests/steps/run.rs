@@ -89,6 +89,18 @@ fn a_picture_after_a_wait_shows_what_was_waited_for() {
 }
 
 #[test]
+fn a_number_may_be_expected_as_print_shows_it() {
+    let folder = Folder::with(&[("a.bas", "10 LET A=PI\n20 LET B=2/3\n30 PRINT A,B\n")]);
+    let steps = "wait text 3.1415927; wait text 0.66666667; expect value A 3.1415927; \
+        expect value A 3.14159265; expect value B 0.66666667";
+    folder.run("a.bas", steps).success();
+    for wrong in ["A 3.141593", "A 3.14159266", "B 0.66666666"] {
+        let ran = folder.run("a.bas", &format!("wait ready; expect value {wrong}"));
+        ran.assert_ends(1, "found");
+    }
+}
+
+#[test]
 fn poke_and_peek_take_hexadecimal_and_names() {
     let steps = "poke 0x7000 1 0xFF; peek 28672 2; peek 28673; peek ramtop+1";
     assert_eq!(
