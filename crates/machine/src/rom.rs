@@ -107,6 +107,11 @@ impl Rom {
         })
     }
 
+    /// Whether a deserialised ROM fills the socket, and has a name that is safe to show.
+    pub(crate) fn is_consistent(&self) -> bool {
+        self.image.len() == ROM_LEN && !self.name.contains(char::is_control)
+    }
+
     pub fn image(&self) -> &[u8] {
         &self.image
     }

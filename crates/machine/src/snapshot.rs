@@ -16,7 +16,7 @@ use crate::memory::SIZE;
 use crate::original::RomWatch;
 use crate::setup::Setup;
 use crate::video::Row;
-use crate::{Config, Deck, Machine, ROM_LEN, Rom};
+use crate::{Config, Deck, Machine, Rom};
 
 /// How every snapshot begins.
 pub const MAGIC: &[u8] = b"ZX81SNAP";
@@ -122,7 +122,7 @@ impl Machine {
             .as_slice()
             .try_into()
             .map_err(|_| Error::Damaged)?;
-        if rom.image().len() != ROM_LEN
+        if !rom.is_consistent()
             || state.now > LATEST_TIME
             || !state.cpu.is_consistent(state.now)
             || !state.ula.is_consistent(state.now)

@@ -85,6 +85,17 @@ fn a_cut_off_or_newer_snapshot_is_named_as_such() {
     );
 }
 
+#[test]
+fn a_rom_s_name_cannot_drive_the_terminal() {
+    let snapshot = loading().snapshot();
+    let (header, packed) = snapshot.split_at(MAGIC.len() + 1);
+    let mut state = inflate::decompress_to_vec_zlib(packed).unwrap();
+    let name = state.windows(8).position(|bytes| bytes == b"built-in");
+    state[name.unwrap()] = 0x1B;
+    let altered = [header, &deflate::compress_to_vec_zlib(&state, 0)].concat();
+    assert_eq!(Machine::from_snapshot(&altered).err(), Some(Error::Damaged));
+}
+
 /// The checksum catches accidents, so this alters the state inside it.
 #[test]
 fn an_altered_state_is_refused_or_runs() {
