@@ -4,11 +4,11 @@
 //! purpose, so each kind of problem says whether working programs are known to have it.
 
 use crate::charset::{self, NEWLINE, NUMBER, SPACE};
-use crate::image::{HEADER_LEN, Image, Line, offset_of};
+use crate::image::{HEADER_LEN, Image, LAST_LINE_NUMBER, Line, offset_of};
 use crate::number::Number;
 use crate::sysvars::*;
 use crate::words::{self, Place};
-use crate::{syntax, variables};
+use crate::{screen, syntax, variables};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,7 +172,7 @@ impl Checker<'_> {
             // Lines that hold machine code are often all numbered 0.
             let is_in_order = previous
                 .is_none_or(|previous| previous.number < line.number || previous.number == 0);
-            if !is_in_order || line.number > crate::image::LAST_LINE_NUMBER {
+            if !is_in_order || line.number > LAST_LINE_NUMBER {
                 let from = previous.map_or(line.offset, |previous| previous.offset);
                 self.report(from, line.offset + 2 - from, Kind::LineOrder);
             }
@@ -228,7 +228,7 @@ impl Checker<'_> {
             .split_inclusive(|&code| code == NEWLINE)
         {
             let cells = row.strip_suffix(&[NEWLINE]);
-            let widest = if rows == 0 { 0 } else { 32 };
+            let widest = if rows == 0 { 0 } else { screen::COLUMNS };
             match cells.filter(|cells| cells.len() <= widest) {
                 None => self.report(offset, row.len(), Kind::DisplayFile),
                 Some(cells) => {
@@ -241,7 +241,7 @@ impl Checker<'_> {
             offset += row.len();
             rows += 1;
         }
-        if rows != 25 && self.problems.len() == reported {
+        if rows != 1 + screen::ROWS && self.problems.len() == reported {
             self.report(range.start, range.len(), Kind::DisplayFile);
         }
     }

@@ -25,6 +25,18 @@ pub struct Symbol {
     pub at: usize,
 }
 
+impl Symbol {
+    pub fn plain(code: u8, at: usize) -> Self {
+        let escaped = false;
+        Self { code, escaped, at }
+    }
+
+    pub fn escaped(code: u8, at: usize) -> Self {
+        let escaped = true;
+        Self { code, escaped, at }
+    }
+}
+
 /// Reads one code from the start of `text`, which is at byte offset `at`, and gives the length
 /// of its text.
 pub fn read(text: &str, at: usize) -> Result<(Symbol, usize), Cause> {
@@ -32,14 +44,7 @@ pub fn read(text: &str, at: usize) -> Result<(Symbol, usize), Cause> {
     let (code, escaped) = match characters.next().ok_or(Cause::UnfinishedEscape)? {
         '\\' => {
             let (code, len) = read_escape(characters.as_str())?;
-            return Ok((
-                Symbol {
-                    code,
-                    escaped: true,
-                    at,
-                },
-                1 + len,
-            ));
+            return Ok((Symbol::escaped(code, at), 1 + len));
         }
         '%' => {
             let normal = characters.next().ok_or(Cause::UnfinishedEscape)?;

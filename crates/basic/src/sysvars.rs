@@ -46,6 +46,8 @@ pub const NXTLIN: u16 = 0x4029;
 /// The line that CONT goes to.
 pub const OLDPPC: u16 = 0x402B;
 pub const FLAGX: u16 = 0x402D;
+/// The bit of [`FLAGX`] that is set during INPUT.
+pub const IN_INPUT: u8 = 0x20;
 pub const STRLEN: u16 = 0x402E;
 pub const T_ADDR: u16 = 0x4030;
 pub const SEED: u16 = 0x4032;

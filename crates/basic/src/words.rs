@@ -96,13 +96,7 @@ impl Names {
     }
 
     pub fn add(&mut self, name: Vec<u8>) {
-        let symbols: Vec<Symbol> = (name.iter())
-            .map(|&code| Symbol {
-                code,
-                escaped: false,
-                at: 0,
-            })
-            .collect();
+        let symbols: Vec<Symbol> = (name.iter()).map(|&code| Symbol::plain(code, 0)).collect();
         if keyword(&symbols, starts_value).is_some() {
             self.0.insert(name);
         }

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 use zx81_tape::{Program, SaveReader, Tape};
 use zx81_ula::CLOCK_HZ;
 
+// Tape times are used as machine times, and neither crate knows the other.
+const _: () = assert!(zx81_tape::CLOCK_HZ == CLOCK_HZ);
+
 /// Port reads are counted over this long, about a frame.
 const WINDOW: u64 = CLOCK_HZ / 50;
 /// So many reads in a window are a loader; displays and key scans make fewer.

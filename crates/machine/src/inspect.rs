@@ -1,25 +1,24 @@
 //! What BASIC is doing, read from its system variables.
 
 use zx81_basic::charset::{self, CURSOR, NEWLINE};
-use zx81_basic::sysvars::{CDFLAG, D_FILE, DEBOUNCE, E_LINE, ERR_SP, FLAGX, LAST_K, STKBOT, VERSN};
+use zx81_basic::screen::{COLUMNS, ROWS};
+use zx81_basic::sysvars::{
+    CDFLAG, D_FILE, DEBOUNCE, E_LINE, ERR_SP, FLAGX, IN_INPUT, LAST_K, STKBOT, VERSN,
+};
 use zx81_ula::is_displayed;
 
 use crate::Machine;
 
-const SCREEN_ROWS: usize = 24;
-const SCREEN_COLUMNS: usize = 32;
 /// The display routine's own use of the stack, which lies on top of what it interrupted.
 const DISPLAY_STACK_WORDS: u16 = 8;
 /// In CDFLAG: a key has gone down and has not been dealt with.
 const NEW_KEY: u8 = 1;
-/// In FLAGX.
-const IN_INPUT: u8 = 0x20;
 
 impl Machine {
     /// The display file as 24 rows of 32 codes. Short rows are filled with spaces.
-    pub fn screen_codes(&self) -> [[u8; SCREEN_COLUMNS]; SCREEN_ROWS] {
+    pub fn screen_codes(&self) -> [[u8; COLUMNS]; ROWS] {
         let mut address = self.peek_word(D_FILE).wrapping_add(1);
-        let mut rows = [[charset::SPACE; SCREEN_COLUMNS]; SCREEN_ROWS];
+        let mut rows = [[charset::SPACE; COLUMNS]; ROWS];
         for row in &mut rows {
             for cell in row {
                 let code = self.peek(address);
@@ -79,9 +78,14 @@ impl Machine {
             && self.edit_line().contains(&CURSOR)
     }
 
+    /// Whether the line being typed, if any, is the answer to an INPUT.
+    pub fn is_in_input(&self) -> bool {
+        self.peek(FLAGX) & IN_INPUT != 0
+    }
+
     /// Whether BASIC is back in the editor, rather than running a program or waiting in its INPUT.
     pub(crate) fn has_stopped(&self) -> bool {
-        self.wants_key() && self.peek(FLAGX) & IN_INPUT == 0
+        self.wants_key() && !self.is_in_input()
     }
 
     /// As [`wants_key`](Self::wants_key), and the ROM has also seen the keyboard as it is now for

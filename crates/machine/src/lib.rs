@@ -54,6 +54,7 @@ pub use rom::{ROM_LEN, Rom, RomSizeError};
 pub use setup::{Finding, Needs, examine};
 pub use startup::{Start, TAP_FRAMES};
 pub use typing::Typist;
+pub use video::FONT;
 pub use zx81_basic::keyboard::{Key, Keys};
 pub use zx81_basic::spelled::{Mishap, Stroke};
 pub use zx81_tape::{Program, Tape};

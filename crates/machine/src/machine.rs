@@ -44,9 +44,7 @@ impl Machine {
 
     /// Runs until BASIC starts a line, and returns its number, or else until the frame ends.
     pub fn run_line(&mut self) -> Option<u16> {
-        self.board.watch_lines(true);
-        self.advance(u64::MAX);
-        self.take_started_line()
+        self.run_slice(u64::MAX, true)
     }
 
     /// Executes one instruction, and the response to any interrupt that follows it. Returns the

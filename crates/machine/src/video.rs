@@ -11,7 +11,8 @@ use crate::{Finding, Ram};
 
 /// The value of I that selects the ROM's font.
 const FONT_PAGE: u8 = 0x1E;
-pub(crate) const FONT: usize = (FONT_PAGE as usize) << 8;
+/// Where a ROM keeps its 64 characters, eight bytes to each.
+pub const FONT: usize = (FONT_PAGE as usize) << 8;
 /// The Quicksilva board's 128 characters.
 pub(crate) const QS_CHARACTERS: Range<usize> = 0x8400..0x8800;
 /// More cells than a scan line has room for.

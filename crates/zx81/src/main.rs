@@ -7,6 +7,7 @@ mod picture;
 mod play;
 mod script;
 mod session;
+mod units;
 
 use std::process::ExitCode;
 

@@ -3,7 +3,7 @@
 use super::{HEADER_LEN, Image};
 use crate::charset::{NEWLINE, SPACE};
 use crate::sysvars::*;
-use crate::variables;
+use crate::{screen, variables};
 
 /// A program this small gets a collapsed display file, so that it loads in 1K or 2K.
 const SMALL_IMAGE: usize = 2048;
@@ -27,21 +27,18 @@ impl Display {
     pub fn bytes(&self, other_len: usize) -> Vec<u8> {
         let blank = |width| {
             let row = std::iter::repeat_n(SPACE, width).chain([NEWLINE]);
-            let rows = std::iter::repeat_n(row, 24).flatten();
+            let rows = std::iter::repeat_n(row, screen::ROWS).flatten();
             [NEWLINE].into_iter().chain(rows).collect::<Vec<u8>>()
         };
         match self {
             Self::Bytes(bytes) => bytes.clone(),
             Self::Collapsed => blank(0),
-            Self::Full => blank(32),
+            Self::Full => blank(screen::COLUMNS),
             Self::Automatic => {
-                let full = blank(32);
-                let crowds_16k = (other_len..other_len + full.len()).contains(&ROOMY_IN_16K);
-                if other_len < SMALL_IMAGE || crowds_16k {
-                    blank(0)
-                } else {
-                    full
-                }
+                let with_full = other_len + screen::FULL_DISPLAY_LEN;
+                let crowds_16k = (other_len..with_full).contains(&ROOMY_IN_16K);
+                let is_collapsed = other_len < SMALL_IMAGE || crowds_16k;
+                blank(if is_collapsed { 0 } else { screen::COLUMNS })
             }
         }
     }

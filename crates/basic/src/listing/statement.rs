@@ -19,11 +19,7 @@ pub fn encode(text: &str, labels: &Labels, names: &Names) -> Result<Vec<Symbol>,
     let mut words = Words::new(&symbols, Place::Statement, names);
     while let Some(word) = words.next() {
         match word {
-            Word::Keyword(code, at) => line.push(Symbol {
-                code,
-                escaped: false,
-                at,
-            }),
+            Word::Keyword(code, at) => line.push(Symbol::plain(code, at)),
             Word::Plain(plain) => line.extend(plain),
             Word::Number(digits) => {
                 line.extend(digits);
@@ -33,11 +29,7 @@ pub fn encode(text: &str, labels: &Labels, names: &Names) -> Result<Vec<Symbol>,
                     let number =
                         Number::from_literal(&codes(digits)).ok_or((at, Cause::NumberTooBig))?;
                     let hidden = [NUMBER].into_iter().chain(number.0);
-                    line.extend(hidden.map(|code| Symbol {
-                        code,
-                        escaped: true,
-                        at,
-                    }));
+                    line.extend(hidden.map(|code| Symbol::escaped(code, at)));
                 }
             }
         }
@@ -71,11 +63,7 @@ fn read_symbols(text: &str, labels: &Labels) -> Result<Vec<Symbol>, Fault> {
                 .ok_or_else(|| (at, Cause::UnknownLabel(name.into())))?
                 .to_string();
             let digits = digits.chars().filter_map(charset::encode);
-            symbols.extend(digits.map(|code| Symbol {
-                code,
-                escaped: false,
-                at,
-            }));
+            symbols.extend(digits.map(|code| Symbol::plain(code, at)));
             at += 1 + name.len();
         } else {
             let (symbol, len) = notation::read(&padded[at..], at).map_err(|cause| (at, cause))?;

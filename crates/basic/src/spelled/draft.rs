@@ -47,14 +47,7 @@ impl Draft {
                 .iter()
                 .fold(line.first_place(), |place, &code| place.after(code)),
             names,
-            symbols: word
-                .iter()
-                .map(|&code| Symbol {
-                    code,
-                    escaped: false,
-                    at: 0,
-                })
-                .collect(),
+            symbols: word.iter().map(|&code| Symbol::plain(code, 0)).collect(),
             unfinished: String::new(),
             codes: line.before.clone(),
             is_shown: true,

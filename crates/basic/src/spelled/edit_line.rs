@@ -2,12 +2,9 @@
 
 use crate::charset::{CURSOR, LETTER_A, NEWLINE, QUOTE};
 use crate::image::Image;
-use crate::sysvars::FLAGX;
+use crate::sysvars::{FLAGX, IN_INPUT};
 use crate::token;
 use crate::words::Place;
-
-/// The bit of FLAGX that is set during INPUT.
-const IN_INPUT: u8 = 0x20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EditLine {

@@ -3,6 +3,7 @@
 use zx81_basic::charset::NEWLINE;
 use zx81_basic::image::Image;
 use zx81_basic::keyboard::{Key, Keys};
+use zx81_basic::screen::{COLUMNS, FULL_DISPLAY_LEN, ROWS};
 use zx81_basic::token::USR;
 use zx81_ula::is_displayed;
 
@@ -27,8 +28,6 @@ const FRAMES_TO_REPORT: u64 = 20;
 /// ROM makes room in it.
 const SHORT_TRIAL: usize = 400;
 const PASSING_DAMAGE: usize = 50;
-const FULL_DISPLAY: usize = 1 + 24 * 33;
-const ROW_ENDS: usize = 25;
 
 /// What a trial run showed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -74,7 +73,7 @@ pub(super) fn needs_collapsed_display(program: &[u8], rom: &Rom) -> bool {
     let image = Image::new(program);
     program.len() < 1024
         && image.is_laid_out()
-        && image.display_file().len() < FULL_DISPLAY
+        && image.display_file().len() < FULL_DISPLAY_LEN
         && image.program().contains(&USR)
         && wrecks_display(program, rom, Ram::K16)
         && !wrecks_display(program, rom, Ram::K2)
@@ -103,5 +102,6 @@ fn wrecks_display(program: &[u8], rom: &Rom, ram: Ram) -> bool {
 
 fn is_whole(display: &[u8]) -> bool {
     let rows = || display.split_inclusive(|&byte| !is_displayed(byte));
-    rows().count() == ROW_ENDS && rows().all(|row| row.len() <= 33 && row.ends_with(&[NEWLINE]))
+    rows().count() == 1 + ROWS
+        && rows().all(|row| row.len() <= COLUMNS + 1 && row.ends_with(&[NEWLINE]))
 }

@@ -1,4 +1,4 @@
-//! What the commands that read a tape share: choosing a program, and reporting damage.
+//! `--program`, which chooses one program of a tape.
 
 use std::path::Path;
 use std::slice;
@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use zx81_basic::charset;
 use zx81_tape::{Program, Tape};
 
-use crate::Outcome;
 use crate::files::{shown, title};
 
 #[derive(clap::Args)]
@@ -52,12 +51,4 @@ impl Choice {
                 )
             })
     }
-}
-
-/// Prints what is doubtful or damaged, any of which makes the command fail.
-pub fn warn(warnings: &[String]) -> Outcome {
-    for warning in warnings {
-        eprintln!("zx81: {warning}");
-    }
-    Outcome::success_if(warnings.is_empty())
 }

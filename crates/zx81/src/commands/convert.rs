@@ -7,7 +7,8 @@ use zx81_basic::{charset, listing};
 use zx81_tape::image::{self, Format};
 use zx81_tape::{MAX_NAME_LEN, Program, Tape};
 
-use super::choice::{Choice, warn};
+use super::choice::Choice;
+use super::warn;
 use crate::Outcome;
 use crate::files::{self, Kind, shown, title};
 

@@ -7,11 +7,12 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use zx81_basic::image::Image;
 use zx81_machine::{Machine, examine};
-use zx81_tape::{CLOCK_HZ, Program, Tape};
+use zx81_tape::{Program, Tape};
 
-use super::choice::warn;
+use super::warn;
 use crate::Outcome;
 use crate::files::{self, Contents, Kind, Recording, clock, program_of, shown, title};
+use crate::units::{counted, seconds};
 
 /// Say what a tape holds, and what machine each program needs
 #[derive(clap::Args)]
@@ -157,12 +158,4 @@ fn needs(programs: &[Program]) -> Vec<String> {
             .map(|need| format!("the original ROM (--rom FILE): {need}")),
     );
     lines
-}
-
-fn seconds(time: u64) -> f64 {
-    time as f64 / CLOCK_HZ as f64
-}
-
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

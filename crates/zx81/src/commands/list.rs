@@ -6,7 +6,8 @@ use anyhow::Result;
 use zx81_basic::listing;
 use zx81_tape::Program;
 
-use super::choice::{Choice, warn};
+use super::choice::Choice;
+use super::warn;
 use crate::Outcome;
 use crate::files::{self, title};
 

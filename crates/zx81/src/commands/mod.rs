@@ -10,3 +10,13 @@ pub mod list;
 pub mod rescue;
 pub mod run;
 pub mod test;
+
+use crate::Outcome;
+
+/// Prints what is doubtful or damaged, any of which makes the command fail.
+fn warn(warnings: &[String]) -> Outcome {
+    for warning in warnings {
+        eprintln!("zx81: {warning}");
+    }
+    Outcome::success_if(warnings.is_empty())
+}

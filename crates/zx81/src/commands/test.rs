@@ -104,9 +104,7 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_visible = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let is_test = |path: &Path| {
-        (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
-    };
+    let is_test = |path: &Path| files::extension(path) == EXTENSION;
     let mut tests = BTreeMap::new();
     for path in paths {
         let name = files::shown(path);

@@ -11,7 +11,7 @@ use zx81_machine::{Model, View};
 
 use super::keyboard::Typing;
 use crate::files;
-use crate::session::MachineOptions;
+use crate::session::{MachineOptions, ModelName};
 
 const VERSION: u32 = 1;
 const LARGEST_SCALE: u8 = 12;
@@ -45,13 +45,6 @@ pub struct Settings {
     pub typing: Typing,
     pub arrows_as_digits: bool,
     pub sound: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ModelName {
-    Zx81,
-    Ts1000,
 }
 
 impl Default for Settings {
@@ -97,10 +90,7 @@ impl Settings {
     pub fn machine_options(&self) -> MachineOptions {
         MachineOptions {
             rom: self.rom.clone(),
-            model: self.model.map(|name| match name {
-                ModelName::Zx81 => Model::Zx81,
-                ModelName::Ts1000 => Model::Ts1000,
-            }),
+            model: self.model.map(Model::from),
             save_dir: self.save_dir.clone(),
             ..MachineOptions::default()
         }

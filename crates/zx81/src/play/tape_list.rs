@@ -3,6 +3,8 @@
 use zx81_basic::charset::plain_text;
 use zx81_machine::{CLOCK_HZ, Deck};
 
+use crate::units::minutes;
+
 pub const EMPTY: &str = "There is no tape in the deck.";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +40,7 @@ impl TapeList {
                     name => name,
                 },
                 bytes: program.bytes.len(),
-                start_time: clock(span.start / CLOCK_HZ),
+                start_time: clock(span.start),
                 span: (fraction(span.start), fraction(span.end)),
                 is_next: index == deck.next_program(),
             }
@@ -59,11 +61,10 @@ impl TapeList {
 }
 
 pub fn counter(deck: &Deck) -> String {
-    let [position, length] = [deck.position(), deck.tape().duration()].map(|t| clock(t / CLOCK_HZ));
+    let [position, length] = [deck.position(), deck.tape().duration()].map(clock);
     format!("{position} / {length}")
 }
 
-/// Minutes and seconds.
-pub fn clock(seconds: u64) -> String {
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+fn clock(t_states: u64) -> String {
+    minutes(t_states / CLOCK_HZ)
 }

@@ -7,6 +7,7 @@ use super::bench::{Bench, Grain, Tick};
 use super::debug::current_line;
 use super::words::shown;
 use super::{Failure, Runner, screen};
+use crate::units;
 
 /// Far longer than the editor takes over a character, even at the end of a long line.
 const TIME_PER_CHARACTER: u64 = 20 * CLOCK_HZ;
@@ -66,7 +67,7 @@ impl Runner<'_> {
             Some(line) => format!("BASIC is in line {line}"),
             None => "the ZX81 is busy".into(),
         };
-        let seconds = self.timeout as f64 / CLOCK_HZ as f64;
+        let seconds = units::seconds(self.timeout);
         let screen = screen::framed(&machine.screen_text());
         let message =
             format!("timed out after {seconds} emulated seconds{hint}; {doing}\n{screen}");

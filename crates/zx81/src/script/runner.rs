@@ -198,7 +198,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Writes a step's result, though never over a file that was read.
-    pub(super) fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    fn write(&self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
         files::refuse_overwrite(path, &self.inputs)?;
         files::write(path, bytes)
     }

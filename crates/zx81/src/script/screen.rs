@@ -1,9 +1,7 @@
 //! Searching and comparing screen text.
 
 use zx81_basic::charset::INVERSE_MARK;
-
-const ROWS: usize = 24;
-const COLUMNS: usize = 32;
+use zx81_basic::screen::{COLUMNS, ROWS};
 
 /// The row with the spaces that were trimmed from its end.
 fn padded(row: &str) -> String {

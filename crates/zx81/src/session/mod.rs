@@ -10,7 +10,7 @@ use zx81_machine::{Event, Machine, Program, Tape};
 
 use crate::files::{self, Opened, SaveFolder};
 use crate::picture::frame_png;
-pub use options::MachineOptions;
+pub use options::{MachineOptions, ModelName};
 
 /// Something to tell the user, in one line.
 #[derive(Clone, Debug, PartialEq, Eq)]

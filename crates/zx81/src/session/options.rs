@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{EnumValueParser, PossibleValuesParser, TypedValueParser};
+use serde::Deserialize;
 use zx81_machine::{Automatic, Config, Fitted, Model, Ram, Rom, Start};
 
 use crate::files;
@@ -57,14 +58,25 @@ pub enum AddOn {
     Printer,
 }
 
-fn model_parser() -> impl TypedValueParser<Value = Model> {
-    PossibleValuesParser::new(["zx81", "ts1000"]).map(|name| {
-        if name.eq_ignore_ascii_case("zx81") {
-            Model::Zx81
-        } else {
-            Model::Ts1000
+/// A model as the command line and the settings file spell it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ModelName {
+    Zx81,
+    Ts1000,
+}
+
+impl From<ModelName> for Model {
+    fn from(name: ModelName) -> Self {
+        match name {
+            ModelName::Zx81 => Self::Zx81,
+            ModelName::Ts1000 => Self::Ts1000,
         }
-    })
+    }
+}
+
+fn model_parser() -> impl TypedValueParser<Value = Model> {
+    EnumValueParser::<ModelName>::new().map(Model::from)
 }
 
 fn ram_parser() -> impl TypedValueParser<Value = Ram> {

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use zx81_basic::charset;
+use zx81_machine::FONT;
 
 use crate::picture::Picture;
 
 /// The size of a letter, in pixels.
 pub const LETTER: usize = 8;
-/// Where a ZX81 ROM keeps its font.
-const FONT: usize = 0x1e00;
 
 pub type Colour = [u8; 3];
 

@@ -8,6 +8,7 @@ use zx81_tape::decode::{Place, Point, Status, Trace};
 
 use super::canvas::{Canvas, Colour, LETTER};
 use crate::files::{Recording, program_of};
+use crate::units::minutes;
 
 const WIDTH: usize = 1400;
 const PLOT: Range<usize> = 104..WIDTH - 32;
@@ -86,10 +87,7 @@ impl Panel<'_> {
             .unwrap_or(1200);
         self.fill(PLOT, AXIS..AXIS + 1, INK);
         for time in (0..=self.seconds as usize).step_by(step) {
-            let (x, label) = (
-                self.x(time as f64),
-                format!("{}:{:02}", time / 60, time % 60),
-            );
+            let (x, label) = (self.x(time as f64), minutes(time as u64));
             self.fill(x..x + 1, AXIS..AXIS + 6, INK);
             self.text(x - label.len() * LETTER / 2..WIDTH, AXIS + 10, &label);
         }

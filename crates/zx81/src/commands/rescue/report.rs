@@ -8,8 +8,8 @@ use zx81_basic::charset;
 use zx81_tape::LOAD_ADDRESS;
 use zx81_tape::decode::{self, Kind, Place, Recovered, Status};
 
-use crate::commands::info::counted;
 use crate::files::{Recording, clock, program_of, shown};
+use crate::units::counted;
 
 /// Raised when a field of the JSON changes its meaning or goes away.
 const JSON_VERSION: u32 = 1;

@@ -6,10 +6,10 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::Case;
 use crate::files::shown;
+use crate::units::counted;
 
 pub fn heading(count: usize) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("running {count} test{plural}\n")
+    format!("running {}\n", counted(count, "test"))
 }
 
 pub fn progress(case: &Case) -> String {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use signal_hook::consts::signal;
 use zx81_basic::charset::CURSOR;
-use zx81_machine::{CLOCK_HZ, Config, Image, Machine, Tape, View};
+use zx81_machine::{Config, Image, Machine, Tape, View};
 
 use super::history::History;
 use super::keeper::Keeper;
@@ -23,6 +23,7 @@ use super::status::Status;
 use super::tape_list::{self, TapeList};
 use super::watch::Watch;
 use crate::session::{MachineOptions, Session};
+use crate::units::{minutes, seconds};
 
 const REWIND_SPEED: u32 = 4;
 /// How much of each frame's time is spent running the machine when it is in a hurry.
@@ -149,7 +150,7 @@ impl Controller {
 
     /// A word or two for each thing that is not as usual.
     pub fn modes(&self) -> Vec<String> {
-        let clock = |time: Duration| tape_list::clock(time.as_secs());
+        let clock = |time: Duration| minutes(time.as_secs());
         let (deck, waiting) = (self.machine().deck(), self.keyboard.typist.waiting());
         let modes = [
             (self.machine().needs_sinclair_rom()).map(|_| "NEEDS THE ORIGINAL ROM".into()),
@@ -245,7 +246,7 @@ impl Controller {
         self.follow_loading();
     }
 
-    /// The editor takes about five keys a second, so it is hurried along until it has caught up.
+    /// The editor takes only a few keys a second, so it is hurried along until it has caught up.
     fn is_in_a_hurry(&self) -> bool {
         let (machine, typist) = (self.machine(), &self.keyboard.typist);
         let is_behind = typist.takes_text()
@@ -322,5 +323,5 @@ impl Controller {
 }
 
 fn duration(t_states: u64) -> Duration {
-    Duration::from_secs_f64(t_states as f64 / CLOCK_HZ as f64)
+    Duration::from_secs_f64(seconds(t_states))
 }

@@ -3,6 +3,7 @@
 
 use crossterm::style::{Color, ContentStyle, Stylize};
 use zx81_basic::charset::{self, INVERSE};
+use zx81_basic::screen::{COLUMNS, ROWS};
 use zx81_basic::token;
 use zx81_machine::{Key, Machine};
 
@@ -11,8 +12,6 @@ use crate::play::hot_keys;
 use crate::play::keyboard::Typing;
 use crate::play::tape_list::{self, TapeList};
 
-const COLUMNS: usize = 32;
-const ROWS: usize = 24;
 /// Columns of white on either side of the picture.
 const BORDER: usize = 2;
 const PICTURE_WIDTH: usize = COLUMNS + 2 * BORDER;

@@ -2,11 +2,9 @@
 
 use zx81_basic::image::{Image, LAST_LINE_NUMBER};
 use zx81_basic::listing::list_line;
-use zx81_basic::sysvars::{FLAGX, PPC, VERSN};
+use zx81_basic::sysvars::{PPC, VERSN};
 use zx81_machine::Machine;
 
-/// In FLAGX: INPUT is under way.
-const INPUTTING: u8 = 0x20;
 /// How many lines a listing shows before the current one.
 const LINES_BEFORE: usize = 3;
 
@@ -53,10 +51,9 @@ impl<'a> Listing<'a> {
 /// What BASIC is doing, in one line.
 pub fn place(machine: &Machine) -> String {
     let line = current_line(machine).map(|line| Listing::of(machine).line(line));
-    let is_inputting = machine.peek(FLAGX) & INPUTTING != 0;
     match line {
         Some(line) if !machine.wants_key() => format!("> {line}"),
-        Some(line) if is_inputting => format!("waiting for input: {line}"),
+        Some(line) if machine.is_in_input() => format!("waiting for input: {line}"),
         None if !machine.wants_key() => "no program line is running".into(),
         _ => match machine.screen_text().lines().last().map(str::trim) {
             Some(report) if report.chars().nth(1) == Some('/') => {

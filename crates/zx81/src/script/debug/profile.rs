@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use zx81_machine::{CLOCK_HZ, Machine};
+use zx81_machine::Machine;
 
 use super::basic::Listing;
 use crate::script::bench::Tick;
+use crate::units;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Cost {
@@ -55,7 +56,7 @@ impl Profile {
         let mut table = format!("{:>6} {:>9} {:>8}  line\n", "share", "seconds", "runs");
         for (&line, cost) in costs.into_iter().take(most) {
             let share = 100.0 * cost.t_states as f64 / total.max(1) as f64;
-            let seconds = cost.t_states as f64 / CLOCK_HZ as f64;
+            let seconds = units::seconds(cost.t_states);
             let (runs, text) = (cost.starts, listing.line(line));
             table += &format!("{share:5.1}% {seconds:9.3} {runs:8}  {text}\n");
         }
