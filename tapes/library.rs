@@ -103,13 +103,16 @@ impl std::str::FromStr for Name {
 }
 
 impl Name {
-    /// As SAVE sends it, with the last character inverted.
-    pub fn on_tape(&self) -> Vec<u8> {
+    pub fn codes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// As SAVE leaves it in memory, with the last character inverted.
+    fn once_saved(&self) -> Vec<u8> {
         let mut codes = self.0.clone();
-        codes
-            .last_mut()
-            .into_iter()
-            .for_each(|last| *last |= INVERSE);
+        if let Some(last) = codes.last_mut() {
+            *last |= INVERSE;
+        }
         codes
     }
 }
@@ -135,7 +138,7 @@ fn build(Words(words): &Words, name: &Name, start: u16) -> Vec<u8> {
     let padded = |word: &Vec<u8>| [word.as_slice(), &[SPACE; LONGEST][word.len()..]].concat();
     let table: Vec<u8> = words.iter().cycle().take(count).flat_map(padded).collect();
     let number = |whole: usize| Number::from(whole as u32);
-    let saved_name = name.on_tape();
+    let saved_name = name.once_saved();
     let finished_loop = Value::Loop {
         value: number(count + 1),
         limit: number(count),

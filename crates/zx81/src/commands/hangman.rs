@@ -88,7 +88,7 @@ fn start(options: &MachineOptions, words: &Words, name: &Name) -> Result<Session
         needed.kilobytes()
     );
     let program = Program {
-        name: name.on_tape(),
+        name: name.codes().into(),
         bytes: library::playing(words, name, fastrand::u16(..)),
     };
     let file = TapeFile {
@@ -121,4 +121,30 @@ fn explain(path: &Path, error: &WordsError) -> anyhow::Error {
         }
     }
     anyhow!(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use zx81_machine::{Event, Typist};
+
+    use super::*;
+
+    #[test]
+    fn the_library_in_the_deck_loads_by_its_name() {
+        let (words, name) = (Words::parse("cat").unwrap(), "zoo".parse().unwrap());
+        let playing = start(&MachineOptions::default(), &words, &name).unwrap();
+        let mut machine = Session::open(&MachineOptions::default(), None)
+            .unwrap()
+            .machine;
+        machine.insert_tape(playing.machine.deck().tape().clone());
+        let mut typist = Typist::default();
+        typist.paste("LOAD \"ZOO\"\n");
+        assert!(typist.finish(&mut machine, 1000));
+        (0..50).for_each(|_| machine.run_frame());
+        let wanted = Event::Wanted(name.codes().into());
+        assert_eq!(
+            (machine.take_events(), machine.deck().next_program()),
+            (vec![wanted], 1)
+        );
+    }
 }
