@@ -1,7 +1,10 @@
 //! LOAD and SAVE, instantly and through the signal.
 
+mod common;
+
+use common::{enter_within, first_line};
 use zx81_basic::{charset, listing};
-use zx81_machine::{Config, Event, Machine, Program, Ram, Rom, Start, Tape, Typist};
+use zx81_machine::{Config, Event, Machine, Program, Ram, Rom, Start, Tape};
 
 fn program(name: &str, text: &str) -> Program {
     Program {
@@ -27,15 +30,9 @@ fn machines() -> [Machine; 3] {
     ]
 }
 
-fn enter(machine: &mut Machine, line: &str) {
-    let mut typist = Typist::default();
-    typist.paste(&format!("{line}\n"));
-    assert!(typist.finish(machine, 5000));
-}
-
 fn first_line_when_ready(machine: &mut Machine) -> String {
     assert!(machine.run_until_ready(10_000), "{}", machine.screen_text());
-    machine.screen_text().lines().next().unwrap().to_owned()
+    first_line(machine)
 }
 
 #[test]
@@ -73,7 +70,7 @@ fn load_finds_a_program_by_name() {
             named("TWO"),
             named("SIX"),
         ]));
-        enter(&mut machine, "LOAD \"TWO\"");
+        enter_within(&mut machine, "LOAD \"TWO\"", 5000);
         assert_eq!(first_line_when_ready(&mut machine), "TWO");
     }
 }
@@ -116,7 +113,7 @@ fn an_offered_program_is_preferred_to_the_tape() {
 fn load_with_no_tape_says_so_once_and_takes_a_tape_put_in_later() {
     let [mut machine, ..] = machines();
     machine.boot();
-    enter(&mut machine, "LOAD \"\"");
+    enter_within(&mut machine, "LOAD \"\"", 5000);
     assert!(!machine.run_until_ready(200));
     assert_eq!(machine.take_events(), [Event::NotFound(Vec::new())]);
     machine.insert_tape(Tape::from_programs(vec![program(

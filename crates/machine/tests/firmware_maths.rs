@@ -1,10 +1,12 @@
 //! The firmware's calculator and expressions, against results recorded from the Sinclair ROM.
 
+mod common;
+
 use std::collections::BTreeMap;
 
-use zx81_basic::listing::tokenise;
+use common::{open, program};
 use zx81_basic::sysvars::{ERR_NR, STKBOT, STKEND};
-use zx81_machine::{Config, Machine, Program, Rom, Start, Tape};
+use zx81_machine::{Config, Machine};
 
 const CALCULATIONS: &str = include_str!("firmware_maths/calculator.tsv");
 const EXPRESSIONS: &str = include_str!("firmware_maths/expressions.tsv");
@@ -34,10 +36,7 @@ fn bytes(hex: &str) -> Vec<u8> {
 }
 
 fn start(listing: &str) -> Machine {
-    let program = Program::from_p(&tokenise(listing).expect(listing)).expect(listing);
-    let mut machine = Machine::new(Config::default(), Rom::firmware());
-    machine.open(Tape::from_programs(vec![program]), Start::Run);
-    machine
+    open(Config::default(), vec![program(listing)])
 }
 
 /// Steps to `address` or a report, and returns the T-states that took.
@@ -64,14 +63,14 @@ fn in_machine_code(mode: &str) -> Machine {
 fn calculate(machine: &Machine, codes: &str, operands: &str) -> (String, u64) {
     let mut machine = machine.clone();
     let (codes, operands) = (bytes(codes), bytes(operands));
-    let program = [&[RST_28], &codes[..], &[END_CALCULATION]].concat();
+    let code = [&[RST_28], &codes[..], &[END_CALCULATION]].concat();
     let bottom = machine.peek_word(STKBOT);
-    machine.poke_bytes(CODE_AT, &program);
+    machine.poke_bytes(CODE_AT, &code);
     machine.poke_bytes(bottom, &operands);
     machine.poke_bytes(STKEND, &(bottom + operands.len() as u16).to_le_bytes());
     let place = machine.cpu().registers.hl_alt;
 
-    let time = run_to(&mut machine, CODE_AT + program.len() as u16);
+    let time = run_to(&mut machine, CODE_AT + code.len() as u16);
     if machine.peek(ERR_NR) != NO_REPORT {
         return (format!("report {:X}", machine.peek(ERR_NR) + 1), time);
     }

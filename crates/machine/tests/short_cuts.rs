@@ -1,5 +1,8 @@
 //! Running in one go gives the same state and pixels as stepping one instruction at a time.
 
+mod common;
+
+use common::rounds;
 use fastrand::Rng;
 use zx81_machine::{Config, Fitted, Keys, Machine, Model, ROM_LEN, Ram, Rom};
 
@@ -20,10 +23,6 @@ const PROVOCATIONS: [&[u8]; 14] = [
     &[0xC3, 0xFD, 0x7F], // JP to the edge of it
     &[0x00; 32],
 ];
-
-fn rounds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("ZX81_FUZZ_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
-}
 
 fn random_code(rng: &mut Rng, length: usize) -> Vec<u8> {
     let mut code = Vec::new();
@@ -81,7 +80,7 @@ fn compare(run: &mut Machine, stepped: &mut Machine, rng: &mut Rng, seed: u64) {
 
 #[test]
 fn on_random_code() {
-    for seed in rounds(150) {
+    for seed in 0..rounds(150) {
         let mut rng = Rng::with_seed(seed);
         let rom = Rom::from_image(&random_code(&mut rng, ROM_LEN)).unwrap();
         let mut run = Machine::new(random_config(&mut rng), rom);
@@ -98,7 +97,7 @@ fn on_random_code() {
 
 #[test]
 fn on_the_firmware_with_random_keys_and_damage() {
-    for seed in rounds(12) {
+    for seed in 0..rounds(12) {
         let mut rng = Rng::with_seed(seed);
         let mut run = Machine::new(random_config(&mut rng), Rom::firmware());
         run.boot();

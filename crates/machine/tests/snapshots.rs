@@ -1,10 +1,12 @@
 //! Snapshots continue frame for frame, keep opening, and are refused when damaged.
 
+mod common;
+
+use common::{open, program, rounds};
 use fastrand::Rng;
 use miniz_oxide::{deflate, inflate};
-use zx81_basic::listing;
 use zx81_machine::snapshot::{Error, MAGIC};
-use zx81_machine::{Config, Machine, Program, Rom, Start, Tape};
+use zx81_machine::{Config, Machine, Rom, Tape};
 
 const COUNTER: &str = "10 FOR I=1 TO 200\n20 PRINT AT 0,0;I\n30 PLOT I/4,20+9*SIN I\n40 NEXT I";
 
@@ -14,10 +16,9 @@ fn loading() -> Machine {
         real_time_tape: true,
         ..Config::default()
     };
-    let program =
-        Program::from_p(&listing::tokenise(&format!("#!basic-start=10\n{COUNTER}")).unwrap());
+    let program = program(&format!("#!basic-start=10\n{COUNTER}"));
     let mut machine = Machine::new(config, Rom::firmware());
-    machine.begin_loading(Tape::from_programs(vec![program.unwrap()]), 0);
+    machine.begin_loading(Tape::from_programs(vec![program]), 0);
     machine.run_until(machine.now() + 3_000_001);
     assert!(machine.is_loading());
     machine
@@ -99,14 +100,12 @@ fn a_rom_s_name_cannot_drive_the_terminal() {
 /// The checksum catches accidents, so this alters the state inside it.
 #[test]
 fn an_altered_state_is_refused_or_runs() {
-    let mut running = Machine::new(Config::default(), Rom::firmware());
-    let program = Program::from_p(&listing::tokenise(COUNTER).unwrap()).unwrap();
-    running.open(Tape::from_programs(vec![program]), Start::Run);
+    let running = open(Config::default(), vec![program(COUNTER)]);
     let snapshots = [loading().snapshot(), running.snapshot()];
     let header = &snapshots[0][..=MAGIC.len()];
     let states =
         [0, 1].map(|n| inflate::decompress_to_vec_zlib(&snapshots[n][header.len()..]).unwrap());
-    let rounds = std::env::var("ZX81_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
+    let rounds = rounds(300);
     let mut refused = 0;
     for seed in 0..rounds {
         let mut rng = Rng::with_seed(seed);

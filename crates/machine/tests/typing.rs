@@ -1,6 +1,6 @@
 //! Spelled typing, through the keyboard of a real machine.
 
-use std::path::PathBuf;
+mod common;
 
 use zx81_basic::image::Image;
 use zx81_basic::listing::{list, list_variables, tokenise};
@@ -222,15 +222,7 @@ fn typing_ends_when_memory_is_full() {
 #[test]
 #[ignore = "needs ZX81_TEST_DATA"]
 fn recorded_listings_typed_at_forty_characters_a_second_give_their_programs() {
-    let data = PathBuf::from(std::env::var_os("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set"));
-    let paths = data
-        .join("basic")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let listings: Vec<_> = paths
-        .filter(|path| path.extension() == Some("bas".as_ref()))
-        .collect();
+    let listings = common::test_files("basic", "bas");
     assert_eq!(listings.len(), 112);
     for path in listings {
         let text = std::fs::read_to_string(&path).unwrap();

@@ -1,7 +1,7 @@
 use zx81_basic::sysvars::RAMTOP;
-use zx81_machine::{Automatic, Config, Finding, Machine, Program, Ram, Tape, Typist, examine};
+use zx81_machine::{Automatic, Config, Finding, Machine, Program, Ram, Tape, examine};
 
-use crate::{first_line, open, program, run, run_frames};
+use crate::{enter_within, first_line, open, program, run, run_frames};
 
 const LOW_RAM: Finding = Finding::LowRam { address: 0x3008 };
 const UDG: Finding = Finding::Udg { i: 0x30 };
@@ -136,7 +136,6 @@ fn a_1k_program_gets_a_collapsed_display_until_the_next_load() {
 
 fn enter(machine: &mut Machine, line: &str) {
     assert!(machine.run_until_ready(500));
-    let mut typist = Typist::default();
-    typist.paste(&format!("{line}\n"));
-    assert!(typist.finish(machine, 1000) && machine.run_until_ready(500));
+    enter_within(machine, line, 1000);
+    assert!(machine.run_until_ready(500));
 }

@@ -4,16 +4,13 @@ use std::fs;
 
 use zx81_machine::{Config, Model};
 
-use crate::{open, settle, test_data};
+use crate::common::test_files;
+use crate::{open, settle};
 
 #[test]
 #[ignore = "needs ZX81_TEST_DATA"]
 fn every_program_ends_on_its_recorded_screen() {
-    let files = fs::read_dir(test_data("basic")).unwrap();
-    let programs: Vec<_> = files
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "p"))
-        .collect();
+    let programs = test_files("basic", "p");
     assert_eq!(programs.len(), 112);
     for path in programs {
         let expected = fs::read_to_string(path.with_extension("txt")).unwrap();

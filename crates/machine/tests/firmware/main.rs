@@ -3,16 +3,16 @@
 //! With `ZX81_RECORD_ROM` set to a ROM file, these run on that ROM instead, and the transcripts
 //! are rewritten from what it does.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod conformance;
 mod entry_points;
 mod limits;
 mod pace;
 mod transcripts;
 
-use std::path::PathBuf;
-
 use zx81_basic::listing::tokenise;
-use zx81_machine::{Config, Machine, Program, Rom, Start, Tape, Typist};
+use zx81_machine::{Config, Machine, Program, Rom, Start, Tape};
 
 /// More than the slowest program here takes.
 const PATIENCE_FRAMES: u64 = 20_000;
@@ -43,11 +43,8 @@ fn start(listing: &str) -> Machine {
     open(Config::default(), &tokenise(listing).expect(listing))
 }
 
-/// Types a line and ENTER, and returns as the ROM takes that key.
 fn enter(machine: &mut Machine, text: &str) {
-    let mut typist = Typist::default();
-    typist.paste(&format!("{text}\n"));
-    assert!(typist.finish(machine, PATIENCE_FRAMES), "typing {text}");
+    common::enter_within(machine, text, PATIENCE_FRAMES);
 }
 
 /// The screen once the editor wants a key.
@@ -56,8 +53,4 @@ fn settle(machine: &mut Machine) -> String {
     let screen = machine.screen_text();
     assert!(is_ready, "still running:\n{screen}");
     screen
-}
-
-fn test_data(folder: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set")).join(folder)
 }

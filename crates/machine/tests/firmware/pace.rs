@@ -5,7 +5,8 @@ use std::fs;
 
 use zx81_machine::{Config, Machine, Model};
 
-use crate::{PATIENCE_FRAMES, open, settle, start, test_data};
+use crate::common::test_data;
+use crate::{PATIENCE_FRAMES, open, settle, start};
 
 const SET_UP: &str =
     "1 FAST\n2 LET A=2\n3 LET B=3\n4 LET A$=\"ABCDE\"\n5 DIM V(3,3)\n6 RAND 31234\n7 CLS";

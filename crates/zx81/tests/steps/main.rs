@@ -1,6 +1,8 @@
-//! `run`, `test` and `debug`, run as a user runs them.
+//! `run`, `test`, `debug` and `hangman`, run as a user runs them.
 
+mod add_ons;
 mod debug;
+mod hangman;
 #[cfg(unix)]
 mod manual;
 mod project;
@@ -15,6 +17,10 @@ use tempfile::TempDir;
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn test_data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set")).join(path)
 }
 
 /// Copies one of the repository's folders.
@@ -54,6 +60,13 @@ impl Ran {
         self.out
     }
 
+    /// The standard error of a run that must have succeeded.
+    #[track_caller]
+    fn messages(self) -> String {
+        assert_eq!(self.status, 0, "{}{}", self.out, self.err);
+        self.err
+    }
+
     #[track_caller]
     fn assert_ends(&self, status: i32, saying: &str) {
         let said = self.out.clone() + &self.err;
@@ -74,6 +87,15 @@ impl Folder {
         files
             .iter()
             .for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    /// With a copy of the repository's tapes and tests.
+    fn with_project() -> Self {
+        let folder = Self::with(&[]);
+        for name in ["tapes", "tests"] {
+            copy_folder(name, folder.0.path());
+        }
         folder
     }
 

@@ -14,10 +14,7 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Returns how many blocks it ran.
 fn follow(page: &Path) -> usize {
-    let folder = Folder::with(&[]);
-    for name in ["tapes", "tests"] {
-        copy_folder(name, folder.0.path());
-    }
+    let folder = Folder::with_project();
     let binaries = Path::new(env!("CARGO_BIN_EXE_zx81")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let (mut count, mut printed) = (0, String::new());

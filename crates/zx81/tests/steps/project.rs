@@ -6,10 +6,7 @@ use super::*;
 
 fn passes(arguments: &str) {
     // Run in a copy, the tests leave nothing in the repository, and cannot meet each other's files.
-    let folder = Folder::with(&[]);
-    for name in ["tapes", "tests"] {
-        copy_folder(name, folder.0.path());
-    }
+    let folder = Folder::with_project();
     let ran = folder.zx81(&format!("test {arguments}"));
     assert!(
         ran.status == 0,
@@ -37,8 +34,7 @@ fn hangman_saves_and_loads_through_mic_and_ear() {
 #[test]
 #[ignore = "needs ZX81_TEST_DATA"]
 fn hangman_s_screens_are_still_those_of_the_sinclair_rom() {
-    let data = PathBuf::from(std::env::var_os("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set"));
-    let screens: Vec<_> = fs::read_dir(data.join("hangman/screens"))
+    let screens: Vec<_> = fs::read_dir(test_data("hangman/screens"))
         .unwrap()
         .collect();
     assert_eq!(screens.len(), 31);

@@ -1,45 +1,25 @@
 //! `zx81 hangman`, and its libraries against those that the game's own builder saves.
 
 use std::collections::HashSet;
-use std::fs;
 
-use assert_cmd::cargo::cargo_bin_cmd;
-use tempfile::TempDir;
 use zx81_basic::image::Image;
 use zx81_basic::variables;
 use zx81_machine::{Config, Machine, Program, Rom, Start, Tape};
 use zx81_tapes::library::{self, Words};
 
+use super::*;
+
 /// A folder that holds the game and a word list.
-struct Folder(TempDir);
+fn with_words(words: &str) -> Folder {
+    let folder = Folder::with(&[("words.txt", words)]);
+    folder.write("game.p", zx81_tapes::HANGMAN);
+    folder
+}
 
-impl Folder {
-    fn with_words(words: &str) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        fs::write(folder.0.path().join("words.txt"), words).unwrap();
-        fs::write(folder.0.path().join("game.p"), zx81_tapes::HANGMAN).unwrap();
-        folder
-    }
-
-    /// Runs a command that should exit with `status`, and gives what it said on standard error.
-    fn zx81(&self, arguments: &str, status: i32) -> String {
-        let mut command = cargo_bin_cmd!("zx81");
-        let done = command
-            .current_dir(&self.0)
-            .args(arguments.split(' '))
-            .assert()
-            .code(status);
-        String::from_utf8(done.get_output().stderr.clone()).unwrap()
-    }
-
-    fn play(&self, tape: &str, steps: &str) {
-        fs::write(self.0.path().join("steps"), steps).unwrap();
-        self.zx81(&format!("run {tape} --script steps"), 0);
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
+#[track_caller]
+fn play(folder: &Folder, tape: &str, steps: &str) {
+    folder.write("steps", steps);
+    folder.zx81(&format!("run {tape} --script steps")).success();
 }
 
 fn numbered_words(count: usize) -> Vec<String> {
@@ -65,8 +45,10 @@ fn a_library_is_what_the_builder_saves() {
     // The game avoids half of its words up to 99 of them, and 50 from then on.
     let long = (0..103).map(|number| format!("A{number}")).collect();
     for words in [short, long] {
-        let folder = Folder::with_words(&words.join("\n"));
-        folder.zx81("hangman words.txt --name demo --out ours.p", 0);
+        let folder = with_words(&words.join("\n"));
+        folder
+            .zx81("hangman words.txt --name demo --out ours.p")
+            .success();
         let entries: String = words
             .iter()
             .map(|word| format!("enter {}\n", word.replace(' ', "*")))
@@ -75,7 +57,7 @@ fn a_library_is_what_the_builder_saves() {
             "enter {}\n{entries}enter DEMO\nwait line 800\nseconds 1\npress ENTER\nwait text GOTO 50\n",
             words.len()
         );
-        folder.play("game.p", &steps);
+        play(&folder, "game.p", &steps);
         assert_same_library(&folder.read("ours.p"), &folder.read("DEMO.p"));
     }
 }
@@ -83,44 +65,53 @@ fn a_library_is_what_the_builder_saves() {
 #[test]
 #[ignore = "needs ZX81_TEST_DATA"]
 fn a_library_is_what_the_builder_saved_on_the_sinclair_rom() {
-    let data = std::env::var("ZX81_TEST_DATA").expect("ZX81_TEST_DATA is set");
-    let folder = Folder::with_words("cat\nice cream\nmisunderstandings");
-    folder.zx81("hangman words.txt --name DEMO --out ours.p", 0);
-    let saved = fs::read(format!("{data}/hangman/hangman-demo.p")).unwrap();
+    let folder = with_words("cat\nice cream\nmisunderstandings");
+    folder
+        .zx81("hangman words.txt --name DEMO --out ours.p")
+        .success();
+    let saved = fs::read(test_data("hangman/hangman-demo.p")).unwrap();
     assert_same_library(&folder.read("ours.p"), &saved);
 }
 
 #[test]
 fn one_word_plays_round_after_round() {
-    let folder = Folder::with_words("ox");
-    folder.zx81("hangman words.txt --out one.p", 0);
+    let folder = with_words("ox");
+    folder.zx81("hangman words.txt --out one.p").success();
     let guess = |letter| format!("wait line 502\nframes 10\npress {letter}\n");
     let round = guess('O') + &guess('X') + "wait text YOU WIN\nexpect text WORDS\nenter Y\n";
-    folder.play("one.p", &format!("enter GOTO 50\n{}", round.repeat(4)));
+    play(
+        &folder,
+        "one.p",
+        &format!("enter GOTO 50\n{}", round.repeat(4)),
+    );
 }
 
 #[test]
 fn long_lists_play_a_round_in_the_ram_that_they_get() {
     for count in [680, 700, 999] {
-        let folder = Folder::with_words(&numbered_words(count).join("\n"));
-        folder.zx81("hangman words.txt --name ABCDEFGHIJKLMNOPQ --out long.p", 0);
+        let folder = with_words(&numbered_words(count).join("\n"));
+        folder
+            .zx81("hangman words.txt --name ABCDEFGHIJKLMNOPQ --out long.p")
+            .success();
         let ram = if count == 680 { " --ram 16" } else { "" };
         let steps = "enter GOTO 50\nwait text YOU LOSE\nenter Y\nwait line 502\n";
-        folder.play(&format!("long.p{ram}"), steps);
+        play(&folder, &format!("long.p{ram}"), steps);
     }
 }
 
 #[test]
 fn unplayable_entries_are_named_and_nothing_is_written() {
-    let folder = Folder::with_words("cat\ndon't\n\nfish and chips\n");
+    let folder = with_words("cat\ndon't\n\nfish and chips\n");
+    let ran = folder.zx81("hangman words.txt --out x.p");
+    assert_eq!(ran.status, 2);
     assert_eq!(
-        folder.zx81("hangman words.txt --out x.p", 2),
+        ran.err,
         r#"zx81: words.txt: the game cannot play 2 of its entries
 words.txt:2: "don't": the ZX81 has no character '\''
 words.txt:4: "fish and chips": it has a second space, and the game takes only one
 "#
     );
-    assert!(!folder.0.path().join("x.p").exists());
+    assert!(!folder.path("x.p").exists());
 }
 
 #[test]
