@@ -80,7 +80,8 @@ fn compare(run: &mut Machine, stepped: &mut Machine, rng: &mut Rng, seed: u64) {
 
 #[test]
 fn on_random_code() {
-    for seed in 0..rounds(150) {
+    // Seed 3319 stops on a prefix that has met WAIT, with the NMI still to be taken.
+    for seed in (0..rounds(150)).chain([3319]) {
         let mut rng = Rng::with_seed(seed);
         let rom = Rom::from_image(&random_code(&mut rng, ROM_LEN)).unwrap();
         let mut run = Machine::new(random_config(&mut rng), rom);

@@ -91,6 +91,10 @@ impl Ula {
     pub fn settle(&mut self, now: u64) {
         self.catch_up(now);
         self.television.free_run(now);
+        // Late wait states leave their pulse behind, for the response to the NMI to pass.
+        if now >= self.wait_from.saturating_add(HSYNC) {
+            self.wait_from += LINE;
+        }
     }
 
     /// The sync output, which is also MIC, ignoring HSYNC.
