@@ -41,9 +41,11 @@ impl minifb::InputCallback for Listener {
     }
 }
 
-/// macOS types private characters for its arrow and function keys.
+/// macOS types private characters for its arrow and function keys. Programs that type for the user
+/// end a line with X11's Linefeed key, which minifb reports only as a character.
 fn is_text(character: char) -> bool {
-    !character.is_control() && !('\u{F700}'..='\u{F8FF}').contains(&character)
+    (character == '\n' || !character.is_control())
+        && !('\u{F700}'..='\u{F8FF}').contains(&character)
 }
 
 pub struct Input {
