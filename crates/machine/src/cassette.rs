@@ -131,6 +131,8 @@ impl Machine {
 
     fn serve_load(&mut self, listen: Listen) {
         let now = self.now();
+        // Listening to EAR makes sync pulses, which are no program's music.
+        self.board.sound.forget_pulses();
         if self
             .cassette
             .last_listened

@@ -52,6 +52,13 @@ impl Sound {
         self.mic.is_some()
     }
 
+    /// Keeps the sync pulses so far from counting towards a note.
+    pub fn forget_pulses(&mut self) {
+        if let Some(listener) = &mut self.listener {
+            listener.gate = SyncGate::default();
+        }
+    }
+
     pub fn hear(&mut self, now: u64, change: Change) {
         let Some(listener) = &mut self.listener else {
             return;

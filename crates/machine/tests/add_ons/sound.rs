@@ -162,3 +162,9 @@ fn save_goes_through_mic_while_that_is_recorded() {
     assert_eq!(heard.name, [38, 39]);
     assert_eq!(machine.take_events(), [Event::Saved(heard)]);
 }
+
+#[test]
+fn looking_for_a_program_is_silent() {
+    let mut machine = open(Config::default(), vec![program("10 LOAD \"AB\"")]);
+    assert!(listen(&mut machine, 50).iter().all(|&sample| sample == 0.0));
+}
