@@ -73,16 +73,19 @@ impl Machine {
 
     /// Enters RUN if that program calls for it, and returns as its first line starts.
     pub fn start_program(&mut self, start: Start) {
-        let Some(program) = self.deck().tape().programs().get(self.cassette.opened) else {
-            return;
-        };
-        let image = Image::new(&program.bytes);
-        let needs_run =
-            !image.starts_itself() && !image.has_variables() && !image.program().is_empty();
-        if start == Start::Run && needs_run {
+        if start == Start::Run && self.needs_run() {
             self.command(&[Key::R.into()]);
             (0..PATIENCE_FRAMES).any(|_| self.reach_line());
         }
+    }
+
+    /// Whether that program waits for RUN, and has no variables to lose by it.
+    pub fn needs_run(&self) -> bool {
+        let programs = self.deck().tape().programs();
+        programs.get(self.cassette.opened).is_some_and(|program| {
+            let image = Image::new(&program.bytes);
+            !image.starts_itself() && !image.has_variables() && !image.program().is_empty()
+        })
     }
 
     /// Runs to the end of the frame, or to the start of a line, which the next call is left to report.

@@ -30,6 +30,8 @@ const REWIND_SPEED: u32 = 4;
 const HURRY_TIME: Duration = Duration::from_millis(15);
 /// A typist this far behind is working through a paste.
 const LONG_QUEUE: usize = 20;
+/// The first RND after RAND goes once from 0 to 1 over this many seeds, 65,537 / 75.
+const SEED_FRAMES: u32 = 874;
 const FRAMES_PER_WATCH: u64 = 8;
 const FRAMES_PER_KEEP: u64 = 100;
 
@@ -177,7 +179,13 @@ impl Controller {
         if self.is_loading && !self.machine().is_loading() {
             self.is_loading = false;
             self.keeper.trust(&self.session.machine);
-            self.session.machine.start_program(self.options.start());
+            let machine = &mut self.session.machine;
+            // RAND seeds from the frame counter, so a player's games differ only as much as the
+            // time taken to type RUN.
+            if machine.needs_run() {
+                (0..fastrand::u32(..SEED_FRAMES)).for_each(|_| machine.run_frame());
+            }
+            machine.start_program(self.options.start());
         }
     }
 

@@ -299,3 +299,15 @@ fn screenshots_and_an_unfinished_recording_reach_the_save_folder() {
     assert!(starts("saves/screenshot_2.png", b"\x89PNG".as_slice()));
     assert!(starts("saves/recording.gif", b"GIF89a"));
 }
+
+#[test]
+fn a_game_that_seeds_itself_starts_differently_from_launch_to_launch() {
+    let first_throw = |_| {
+        let dice = "10 RAND\n20 PRINT INT (RND*1000)\n";
+        let mut player = Player::with(MachineOptions::default(), &[dice]);
+        player.wait_for("0/20");
+        player.screen()
+    };
+    let throws: std::collections::HashSet<_> = (0..8).map(first_throw).collect();
+    assert!(throws.len() > 3, "{throws:?}");
+}
