@@ -9,6 +9,8 @@ mod script;
 mod session;
 mod units;
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -31,6 +33,11 @@ impl Outcome {
     }
 }
 
+/// Writes a message on standard error. Unlike `eprintln!`, it does not panic on a full disk.
+pub fn tell(message: impl Display) {
+    _ = writeln!(io::stderr(), "zx81: {message}");
+}
+
 fn main() -> ExitCode {
     // Like other command-line tools, end without a word when the reader of a pipe goes away.
     sigpipe::reset();
@@ -38,7 +45,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failure) => ExitCode::from(1),
         Err(error) => {
-            eprintln!("zx81: {error:#}");
+            tell(format_args!("{error:#}"));
             ExitCode::from(2)
         }
     }

@@ -1,10 +1,12 @@
 //! `zx81 hangman`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use zx81_basic::charset;
-use zx81_machine::{Program, Ram, Tape};
+use zx81_basic::image::Image;
+use zx81_basic::{charset, variables};
+use zx81_machine::{Machine, Program, Ram, Tape};
 use zx81_tapes::library::{self, Name, Words, WordsError};
 
 use crate::files::{self, Opened, TapeFile, shown};
@@ -17,6 +19,12 @@ const MOST_WORDS_IN_16K: usize = 680;
 /// Enough to show what is wrong when the file is no word list at all.
 const MOST_ENTRIES_NAMED: usize = 50;
 const MOST_CHARACTERS_QUOTED: usize = 40;
+const FIRST_WORD_FILE: &str = "hangman-first-word.txt";
+/// A list of one word has no other to give.
+const MOST_ATTEMPTS: u32 = 30;
+/// The game's first line after it has put the word in W$.
+const WORD_CHOSEN: u16 = 389;
+const MOST_LINES_TO_CHOOSE: u32 = 2000;
 
 /// Play the 1983 Softsync Hangman, with a built-in word list or your own
 #[derive(clap::Args)]
@@ -58,7 +66,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let name = name.map_or_else(|| DEFAULT_NAME.parse(), Ok)?;
     let Some(out) = &args.out else {
         return play::with_session(&args.options, "Hangman", |options| {
-            start(options, &words, &name)
+            let note = play::data_folder()?.join(FIRST_WORD_FILE);
+            start_on_new_word(&note, || start(options, &words, &name))
         });
     };
     ensure!(
@@ -68,11 +77,35 @@ pub fn run(args: &Args) -> Result<Outcome> {
     );
     files::refuse_overwrite(out, &args.words)?;
     files::write(out, library::saved(&words, &name))?;
-    eprintln!(
-        "zx81: wrote {}; open it, and type GOTO 50 to play",
+    crate::tell(format_args!(
+        "wrote {}; open it, and type GOTO 50 to play",
         shown(out)
-    );
+    ));
     Ok(Outcome::Success)
+}
+
+/// Starts games until one begins with another word than the last launch did, which `note` holds.
+fn start_on_new_word(note: &Path, start: impl Fn() -> Result<Session>) -> Result<Session> {
+    let last = fs::read_to_string(note).ok();
+    let mut attempts = 0;
+    loop {
+        let session = start()?;
+        let Some(word) = first_word(session.machine.clone()) else {
+            return Ok(session);
+        };
+        attempts += 1;
+        if last.as_ref() != Some(&word) || attempts == MOST_ATTEMPTS {
+            // A folder that cannot be written is no reason to refuse a game.
+            _ = note.parent().map(fs::create_dir_all);
+            _ = files::write(note, word);
+            return Ok(session);
+        }
+    }
+}
+
+fn first_word(mut machine: Machine) -> Option<String> {
+    (0..MOST_LINES_TO_CHOOSE).find(|_| machine.run_line() == Some(WORD_CHOSEN))?;
+    variables::find(Image::new(machine.saved_memory()).variable_bytes(), "W$").ok()
 }
 
 fn start(options: &MachineOptions, words: &Words, name: &Name) -> Result<Session> {
@@ -146,5 +179,27 @@ mod tests {
             (machine.take_events(), machine.deck().next_program()),
             (vec![wanted], 1)
         );
+    }
+
+    fn launches(list: &str, count: usize) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let note = folder.path().join("not yet made").join(FIRST_WORD_FILE);
+        let (words, name) = (Words::parse(list).unwrap(), "X".parse().unwrap());
+        let launch = |_| {
+            let game = || start(&MachineOptions::default(), &words, &name);
+            first_word(start_on_new_word(&note, game).unwrap().machine).unwrap()
+        };
+        (0..count).map(launch).collect()
+    }
+
+    #[test]
+    fn no_launch_begins_with_the_word_of_the_one_before() {
+        let firsts = launches("cat\ndog", 12);
+        assert!(firsts.is_sorted_by(|a, b| a != b), "{firsts:?}");
+    }
+
+    #[test]
+    fn a_list_of_one_word_still_starts() {
+        assert!(launches("cat", 2).iter().all(|word| word.contains("CAT")));
     }
 }

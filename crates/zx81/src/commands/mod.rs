@@ -16,7 +16,7 @@ use crate::Outcome;
 /// Prints what is doubtful or damaged, any of which makes the command fail.
 fn warn(warnings: &[String]) -> Outcome {
     for warning in warnings {
-        eprintln!("zx81: {warning}");
+        crate::tell(warning);
     }
     Outcome::success_if(warnings.is_empty())
 }

@@ -83,7 +83,7 @@ fn show_last_screen(runner: &mut Runner) -> Result<()> {
 pub fn outcome(result: Result<()>) -> Result<Outcome> {
     match result {
         Err(error) if error.is::<Failure>() => {
-            eprintln!("zx81: {error:#}");
+            crate::tell(format_args!("{error:#}"));
             Ok(Outcome::Failure)
         }
         other => other.map(|()| Outcome::Success),

@@ -96,6 +96,11 @@ pub fn with_session(
     setup.play(session, Some(title.into()), |_| {})
 }
 
+/// Where play keeps what it remembers between runs.
+pub fn data_folder() -> Result<PathBuf> {
+    Ok(Folders::of_user()?.data)
+}
+
 /// The command line laid over the settings file.
 struct Setup<'a> {
     options: &'a Options,

@@ -35,7 +35,7 @@ impl Console {
 
     pub fn tell(&mut self, message: &str) {
         match self {
-            Self::Streams => eprintln!("zx81: {message}"),
+            Self::Streams => crate::tell(message),
             Self::Captured(text) => text.extend([message, "\n"]),
         }
     }
