@@ -5,9 +5,11 @@ use std::slice;
 
 use anyhow::{Context, Result};
 use zx81_basic::charset;
+use zx81_basic::image::{Image, Parts};
+use zx81_machine::Machine;
 use zx81_tape::{Program, Tape};
 
-use crate::files::{shown, title};
+use crate::files::{self, Opened, TapeFile, shown, title};
 
 #[derive(clap::Args)]
 pub struct Choice {
@@ -51,4 +53,30 @@ impl Choice {
                 )
             })
     }
+}
+
+/// The tape in a file. For a snapshot, that is the program in its memory.
+pub fn open_programs(path: &Path) -> Result<TapeFile> {
+    match files::open(path)? {
+        Opened::Tape(file) => Ok(file),
+        Opened::Snapshot(bytes) => {
+            let program = program_in(&bytes).with_context(|| shown(path))?;
+            Ok(TapeFile {
+                tape: Tape::from_programs(vec![program]),
+                warnings: Vec::new(),
+            })
+        }
+    }
+}
+
+/// With fresh system variables, since those of a running machine would hang the next.
+fn program_in(snapshot: &[u8]) -> Result<Program> {
+    let machine = Machine::from_snapshot(snapshot)?;
+    let image = Image::new(machine.saved_memory());
+    let parts = Parts {
+        program: image.program().into(),
+        variables: image.variable_bytes().into(),
+        ..Parts::default()
+    };
+    Ok(Program::from_p(&parts.build()?)?)
 }

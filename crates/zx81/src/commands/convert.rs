@@ -7,7 +7,7 @@ use zx81_basic::{charset, listing};
 use zx81_tape::image::{self, Format};
 use zx81_tape::{MAX_NAME_LEN, Program, Tape};
 
-use super::choice::Choice;
+use super::choice::{Choice, open_programs};
 use super::warn;
 use crate::Outcome;
 use crate::files::{self, Kind, shown, title};
@@ -21,7 +21,7 @@ Examples:
   zx81 convert side-a.wav side-a.tzx
   zx81 convert side-a.tzx second.p --program 2")]
 pub struct Args {
-    /// A tape, audio or listing file, or a zip that holds one
+    /// A tape, audio, listing or snapshot file, or a zip that holds one
     input: PathBuf,
     /// The file to write: .bas, .b81, .p, .81, .p81, .tzx or .wav
     output: PathBuf,
@@ -47,7 +47,7 @@ enum Target {
 pub fn run(args: &Args) -> Result<Outcome> {
     let target = Target::of(&args.output)?;
     files::refuse_overwrite(&args.output, [&args.input])?;
-    let file = files::open_tape(&args.input)?;
+    let file = open_programs(&args.input)?;
     let programs = named(args.choice.programs(&file.tape, &args.input)?, args);
     let is_whole_recording = file.tape.is_recording() && !args.choice.is_made();
     ensure!(
@@ -65,12 +65,14 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let (output, programs) = (shown(&args.output), tape.programs());
     if programs.len() > 1 && matches!(target, Target::Listing | Target::P) {
         let (first, count) = (title(&programs[0]), programs.len());
-        eprintln!(
-            "zx81: {output} holds only {first}, the first of {count} programs; --program chooses another"
-        );
+        crate::tell(format_args!(
+            "{output} holds only {first}, the first of {count} programs; --program chooses another"
+        ));
     }
     if tape.is_recording() && !matches!(target, Target::Tzx | Target::Wav) {
-        eprintln!("zx81: {output} cannot hold the tape's non-standard signal; .tzx and .wav can");
+        crate::tell(format_args!(
+            "{output} cannot hold the tape's non-standard signal; .tzx and .wav can"
+        ));
     }
     Ok(warn(&file.warnings))
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use zx81_basic::listing;
 use zx81_tape::Program;
 
-use super::choice::Choice;
+use super::choice::{Choice, open_programs};
 use super::warn;
 use crate::Outcome;
 use crate::files::{self, title};
@@ -17,7 +17,7 @@ use crate::files::{self, title};
     after_help = "Examples:\n  zx81 list game.p\n  zx81 list side-a.wav --program 2\n  zx81 list WORDS.p --vars"
 )]
 pub struct Args {
-    /// A tape, audio or listing file, or a zip that holds one
+    /// A tape, audio, listing or snapshot file, or a zip that holds one
     file: PathBuf,
     /// Show the saved variables too
     #[arg(long)]
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let file = match files::open_tape(&args.file) {
+    let file = match open_programs(&args.file) {
         Ok(file) => file,
         Err(error) => {
             if let Some(zx81_tape::Error::ProgramCutOff(start)) = error.downcast_ref() {
