@@ -153,3 +153,15 @@ fn the_junit_report_tells_failures_from_errors_and_keeps_text_as_text() {
         "{report}"
     );
 }
+
+#[test]
+fn the_junit_report_replaces_only_an_earlier_report() {
+    let test = "expect text k\n";
+    let folder = Folder::with(&[("a.zxtest", test), ("b.zxtest", test)]);
+    let ran = folder.zx81("test --junit a.zxtest b.zxtest");
+    ran.assert_ends(2, "not overwritten");
+    assert_eq!(folder.read("a.zxtest"), test.as_bytes());
+    for _ in 0..2 {
+        folder.zx81("test --junit report").success();
+    }
+}

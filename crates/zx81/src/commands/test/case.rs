@@ -72,7 +72,10 @@ fn play(
         return Err(anyhow!(failure).context(files::shown(path)));
     }
     let mut runner = Runner::start(setup, &script, console)?;
-    let result = runner.play(&script).and(runner.switch_off());
+    let mut result = runner.play(&script).and(runner.switch_off());
+    if result.is_ok() && runner.has_bad_tape {
+        result = Err(Failure("its tape is doubtful or damaged".into()).into());
+    }
     recorded.append(&mut runner.recorded);
     let actual = evidence(path, "actual");
     let needs_picture = result.as_ref().is_err_and(anyhow::Error::is::<Failure>);
