@@ -45,6 +45,8 @@ pub struct Fingers {
     pub clear_frame: u64,
     /// The frame by which the ROM has seen the last key that went down.
     seen_frame: u64,
+    /// The last key went to the editor or INPUT, and no program line has started since.
+    pub is_with_editor: bool,
 }
 
 pub struct Bench {
@@ -78,6 +80,9 @@ impl Bench {
             t_states: machine.now() - began,
             had_events: machine.has_events(),
         };
+        let is_still_editing =
+            self.fingers.is_with_editor && grain > Grain::Frame && line.is_none();
+        self.fingers.is_with_editor = is_still_editing || tick.is_idle(machine);
         if tick.ended_frame {
             self.move_fingers();
         }
@@ -104,6 +109,7 @@ impl Bench {
 
     pub fn hold(&mut self, keys: Keys) {
         let machine = &mut self.session.machine;
+        self.fingers.is_with_editor = machine.wants_key();
         machine.set_keys(machine.keys() | keys);
         self.fingers.seen_frame = machine.frames() + u64::from(TAP_FRAMES);
     }

@@ -1,6 +1,9 @@
 //! The steps that let emulated time pass.
 
 use anyhow::Result;
+use zx81_basic::charset::{self, CURSOR};
+use zx81_basic::sysvars::FLAGS;
+use zx81_basic::token;
 use zx81_machine::{CLOCK_HZ, Keys, Machine, Typist};
 
 use super::bench::{Bench, Grain, Tick};
@@ -13,6 +16,10 @@ use crate::units;
 const TIME_PER_CHARACTER: u64 = 20 * CLOCK_HZ;
 /// Longer than a television takes to find the picture again after FAST.
 const LOCKING_FRAMES: u32 = 10;
+/// A command that goes on for longer than this may be waiting for a key itself.
+const COMMAND_FRAMES: u32 = 50;
+/// In FLAGS: a line is being run, not checked.
+const RUNNING: u8 = 0x80;
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,8 +69,11 @@ impl Runner<'_> {
 
     fn timed_out(&self, hint: &str) -> anyhow::Error {
         let machine = self.machine();
+        // That can be told only at the end of a frame, and time runs out in the middle of one.
+        let mut later = machine.clone();
+        later.run_frame();
         let doing = match current_line(machine) {
-            _ if machine.wants_key() => "the ZX81 is waiting for a key".into(),
+            _ if later.wants_key() => "the ZX81 is waiting for a key".into(),
             Some(line) => format!("BASIC is in line {line}"),
             None => "the ZX81 is busy".into(),
         };
@@ -75,25 +85,49 @@ impl Runner<'_> {
     }
 
     pub(super) fn run_frames(&mut self, frames: u32) -> Result<End> {
-        self.run_to_frame(self.machine().frames() + u64::from(frames))
+        self.run_to_frame(self.machine().frames() + u64::from(frames), Grain::Frame)
     }
 
-    fn run_to_frame(&mut self, frame: u64) -> Result<End> {
+    fn run_to_frame(&mut self, frame: u64, grain: Grain) -> Result<End> {
         if self.machine().frames() >= frame {
             return Ok(End::Done);
         }
-        self.run(u64::MAX, Grain::Frame, |bench, _| {
+        self.run(u64::MAX, grain, |bench, _| {
             bench.machine().frames() >= frame
         })
     }
 
     pub(super) fn press(&mut self, keys: Keys, frames: u32) -> Result<End> {
         // The ROM would take two presses with no gap between them for one.
-        if self.run_to_frame(self.bench.fingers.clear_frame)? == End::Stopped {
+        if self.run_to_frame(self.bench.fingers.clear_frame, Grain::Line)? == End::Stopped
+            || self.let_editor_finish()? == End::Stopped
+        {
             return Ok(End::Stopped);
         }
         self.bench.press(keys, frames);
-        self.run_frames(frames)
+        self.run_to_frame(self.machine().frames() + u64::from(frames), Grain::Line)
+    }
+
+    /// The editor drops a key that comes while it lists, or clears the screen for a command.
+    fn let_editor_finish(&mut self) -> Result<End> {
+        let has_finished = |bench: &Bench| !bench.fingers.is_with_editor || bench.is_ready();
+        if has_finished(&self.bench) {
+            return Ok(End::Done);
+        }
+        let mut command_frames = 0;
+        self.run(TIME_PER_CHARACTER, Grain::Line, |bench, tick| {
+            command_frames += u32::from(tick.ended_frame && runs_command(bench.machine()));
+            let is_settled = tick.ended_frame || tick.line.is_some();
+            (is_settled && has_finished(bench)) || command_frames > COMMAND_FRAMES
+        })
+    }
+
+    /// Lets a SAVE that has just been entered run to its end.
+    pub(super) fn finish_save(&mut self) -> Result<()> {
+        if self.machine().edit_line().first() == Some(&token::SAVE) {
+            self.wait_ready()?;
+        }
+        Ok(())
     }
 
     pub(super) fn type_text(&mut self, text: &str) -> Result<End> {
@@ -104,7 +138,7 @@ impl Runner<'_> {
         }
         self.bench.fingers.typist.paste(text);
         let allowed = self.timeout + TIME_PER_CHARACTER * text.len() as u64;
-        let end = self.run(allowed, Grain::Frame, |bench, _| {
+        let end = self.run(allowed, Grain::Line, |bench, _| {
             bench.fingers.typist.is_idle()
         })?;
         let error = match self.bench.fingers.typist.take_mishap() {
@@ -153,4 +187,13 @@ impl Runner<'_> {
             end => Ok(end),
         }
     }
+}
+
+/// Whether the edit line has been entered with no number, and has passed its syntax check.
+fn runs_command(machine: &Machine) -> bool {
+    let line = machine.edit_line();
+    let is_command = |&code: &u8| code != charset::NEWLINE && !charset::is_digit(code);
+    line.first().is_some_and(is_command)
+        && !line.contains(&CURSOR)
+        && machine.peek(FLAGS) & RUNNING != 0
 }

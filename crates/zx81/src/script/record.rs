@@ -63,9 +63,9 @@ impl Runner<'_> {
         }
     }
 
-    /// Writes out any recording, and the paper that is still in the printer.
+    /// Writes out a SAVE or a recording that is under way, and the paper still in the printer.
     pub fn switch_off(&mut self) -> Result<()> {
-        let recorded = self.stop_recording();
+        let recorded = self.finish_save().and(self.stop_recording());
         self.bench.session.machine.tear_off_paper();
         self.serve_session().and(recorded)
     }

@@ -236,6 +236,7 @@ impl<'a> Runner<'a> {
         self.has_bad_tape |= !file.warnings.is_empty();
         self.debugger.forget_history();
         self.inputs.push(path.into());
+        self.bench.session.tape_file = Some(path.into());
         self.bench.session.machine.insert_tape(file.tape);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 mod options;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use zx81_basic::charset::plain_text;
@@ -28,6 +28,8 @@ pub struct Session {
     pub last_filed: Option<Program>,
     /// The tape that was opened is doubtful or damaged.
     pub has_bad_tape: bool,
+    /// Where the tape in the deck came from.
+    pub tape_file: Option<PathBuf>,
     messages: Vec<Message>,
 }
 
@@ -80,6 +82,7 @@ impl Session {
             saves: SaveFolder::new(folder, file),
             last_filed: None,
             has_bad_tape: !notes.is_empty(),
+            tape_file: file.map(PathBuf::from),
             messages: Vec::new(),
         };
         notes.into_iter().for_each(|note| session.say(note));
@@ -134,12 +137,23 @@ impl Session {
             Event::NeedsSinclairRom(need) => self.say(format!(
                 "this program needs the original ROM; supply yours with --rom FILE ({need})"
             )),
-            Event::TooBig { bytes } => anyhow::bail!(
-                "a program of {bytes} bytes does not fit in {}K of RAM; see --ram",
-                self.machine.config().ram.kilobytes()
-            ),
+            Event::TooBig { bytes } => return Err(self.too_big(bytes)),
         }
         Ok(())
+    }
+
+    fn too_big(&self, bytes: usize) -> anyhow::Error {
+        let error = anyhow::anyhow!(
+            "a program of {bytes} bytes does not fit in {}K of RAM; see --ram",
+            self.machine.config().ram.kilobytes()
+        );
+        let mut on_tape = self.machine.deck().tape().programs().iter();
+        match &self.tape_file {
+            Some(path) if on_tape.any(|program| program.bytes.len() == bytes) => {
+                error.context(files::shown(path))
+            }
+            _ => error,
+        }
     }
 
     fn say(&mut self, text: String) {

@@ -161,3 +161,81 @@ fn scripts_and_screens_may_be_saved_as_windows_saves_them() {
     );
     assert_eq!(folder.zx81("run --script sub/steps").success(), "0 68\n");
 }
+
+#[test]
+fn a_press_is_not_lost_while_the_editor_is_busy() {
+    let long: String = (1..40).map(|n| format!("{n} STOP\n")).collect();
+    let poller = "10 IF INKEY$<>\"A\" THEN GOTO 10\n";
+    let folder = Folder::with(&[("long.bas", &long), ("poller.bas", poller)]);
+    for (file, steps) in [
+        ("long", "enter 50 CLS; press P; wait text PRINT l"),
+        ("long", "enter; press P; wait text PRINT l"),
+        ("long", "type PRINT 1; press 2; press 3; wait text 123l"),
+        ("long", "press 5; press ENTER; press P; wait text PRINT l"),
+        ("long", "enter PAUSE 40000; press A; wait text 0/0"),
+        ("poller", "enter RUN; press A 8; wait text 0/10"),
+    ] {
+        for model in ["zx81", "ts1000"] {
+            let arguments = format!("{file}.bas --no-run --model {model}");
+            folder
+                .run(&arguments, &format!("wait ready; {steps}"))
+                .success();
+        }
+    }
+}
+
+#[test]
+fn a_time_out_at_the_cursor_says_that_a_key_is_wanted() {
+    let ran = Folder::with(&[]).run("", "wait text HELLO");
+    ran.assert_ends(1, "the ZX81 is waiting for a key");
+}
+
+#[test]
+fn a_program_too_big_for_the_ram_is_named() {
+    let listing = format!("1 REM {}\n", "X".repeat(1500));
+    let ran = Folder::with(&[("big.bas", &listing)]).zx81("run big.bas --ram 1");
+    ran.assert_ends(2, "big.bas: a program of");
+}
+
+#[test]
+fn a_damaged_recording_fails_a_run_and_a_test() {
+    let test = ("cut.zxtest", "open cut.wav\nexpect no text XYZ\n");
+    let folder = Folder::with(&[HELLO, test]);
+    folder.zx81("convert hello.bas whole.wav").success();
+    let whole = folder.read("whole.wav");
+    folder.write("cut.wav", &whole[..whole.len() * 2 / 3]);
+    folder.run("whole.wav", "frames 1").success();
+    folder.run("cut.wav", "frames 1").assert_ends(1, "damaged");
+    folder.zx81("test cut.zxtest").assert_ends(1, "damaged");
+}
+
+#[test]
+fn the_program_in_a_snapshot_can_be_listed_and_converted() {
+    let folder = Folder::with(&[]);
+    let steps = "enter 10 PRINT A; enter LET A=42; wait ready; snapshot work";
+    folder.run("", steps).success();
+    assert_eq!(folder.zx81("list work").success(), "10 PRINT A\n");
+    folder.zx81("convert work work.p").success();
+    folder
+        .run("work.p", "enter GOTO 10; wait text 42")
+        .success();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_message_that_cannot_be_written_changes_no_exit_status() {
+    let status = std::process::Command::new(env!("CARGO_BIN_EXE_zx81"))
+        .args(["run", "no such file"])
+        .stderr(std::fs::File::create("/dev/full").unwrap())
+        .status();
+    assert_eq!(status.unwrap().code(), Some(2));
+}
+
+#[test]
+fn a_save_entered_by_the_last_step_is_written() {
+    for options in ["hello.bas", "hello.bas --real-time-tape"] {
+        let folder = Folder::with(&[HELLO]);
+        folder.run(options, "enter SAVE \"LAST\"").success();
+        assert!(folder.zx81("list LAST.p").success().contains("HELLO"));
+    }
+}
