@@ -1,4 +1,6 @@
-//! How many times faster than real time the decoder gets through a 45-minute side.
+//! How many times faster than real time the decoder gets through a side.
+//!
+//! `cargo bench -p zx81-tape --bench decode -- [MINUTES]`
 
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/wear/mod.rs"]
@@ -9,9 +11,10 @@ use std::time::Instant;
 use wear::{Dropouts, Wear};
 use zx81_tape::decode::Decoder;
 
-const SIDE_SECONDS: f64 = 45.0 * 60.0;
-
 fn main() {
+    let minutes = std::env::args()
+        .find_map(|arg| arg.parse().ok())
+        .unwrap_or(45.0);
     let ordinary = Wear {
         leader: 8.0,
         gain: 0.2,
@@ -62,7 +65,7 @@ fn main() {
         let mut rng = Rng::with_seed(1);
         let mut decoder = Decoder::new(wear.rate, wear.channels.len() as u16).unwrap();
         let (mut audio, mut spent, mut programs) = (0.0, 0.0, Vec::new());
-        while audio < SIDE_SECONDS {
+        while audio < 60.0 * minutes {
             let program = wear::program(rng.usize(500..6000), &mut rng);
             let samples = wear.record(&wear::signal(&program), &mut rng);
             audio += (samples.len() / wear.channels.len()) as f64 / f64::from(wear.rate);

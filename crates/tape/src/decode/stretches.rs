@@ -208,6 +208,7 @@ fn edges<'a>(frames: impl Iterator<Item = (u64, &'a Slice)>) -> Vec<(u64, bool)>
 fn kind_of(edges: &[(u64, bool)]) -> Kind {
     /// The cycles of a Spectrum's leader, 1 and 0, in microseconds, and a 1's half with a 0's.
     const SPECTRUM: [f32; 4] = [1239.0, 977.0, 733.0, 489.0];
+    const TV_FRAMES: [f32; 2] = [20_000.0, 16_667.0];
     let cycles = Cycles::of(edges.iter().map(|&(time, _)| time));
     let spectrum = SPECTRUM.map(|length| cycles.share_near(length));
     let span = edges
@@ -219,7 +220,11 @@ fn kind_of(edges: &[(u64, bool)]) -> Kind {
         Kind::Spectrum
     } else if per_second > 800 && cycles.regularity() > 0.75 && cycles.surprise() > 0.06 {
         Kind::FastLoader
-    } else if cycles.regularity() > 0.95 || per_second < 250 && cycles.regularity() > 0.6 {
+    } else if cycles.regularity() > 0.95
+        || TV_FRAMES
+            .iter()
+            .any(|&frame| cycles.share_near(frame) > 0.2)
+    {
         Kind::Buzz
     } else {
         Kind::SpeechOrMusic

@@ -201,18 +201,12 @@ fn end(bits: &[Bit], data: &[Range<usize>], header: usize) -> usize {
     // An echo may go on after the program, and the very last bits may have been too faint to count.
     let level = typical_level(&bits[wanted.saturating_sub(128).max(header)..wanted.min(end)]);
     let wanted = wanted.min(bits.len());
-    let is_faint = |bits: &[Bit]| {
-        bits.iter()
-            .filter(|bit| bit.level > ECHO_LEVEL * level)
-            .count()
-            < 2
-    };
+    let is_loud = |bit: &&Bit| bit.level > ECHO_LEVEL * level;
+    let is_faint = |bits: &[Bit]| !is_loud(&&bits[0]) && bits.iter().filter(is_loud).count() < 2;
     let overrun = bits[wanted..bits.len().min(end.max(wanted) + 4)]
         .windows(4)
         .position(is_faint);
-    let end = overrun.map_or(end.max(wanted), |overrun| {
-        wanted + overrun + usize::from(overrun > 0)
-    });
+    let end = overrun.map_or(end.max(wanted), |overrun| wanted + overrun);
     // Much more than a program, with nothing amiss, is data that it will load for itself.
     let is_whole = bits[header..wanted].iter().all(|bit| bit.margin >= GUESS);
     if is_whole && end - wanted > 16 * USUAL_OVERRUN {

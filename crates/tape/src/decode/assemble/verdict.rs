@@ -24,10 +24,16 @@ pub fn judge(recording: Recording) -> Recovered {
 
     let mut faults = faint_places(&bits[..8 * heard]);
     if heard < image.len() || len.is_none() && faults.is_empty() {
-        faults.push((heard..image.len(), Reason::CutShort));
+        // The break itself always leaves the last bits unclear.
+        let last = faults.pop_if(|(bytes, _)| bytes.end >= heard);
+        faults.push((
+            last.map_or(heard, |(bytes, _)| bytes.start)..image.len(),
+            Reason::CutShort,
+        ));
     }
     let mut problems = check(&image);
-    problems.retain(|problem| problem.offset < heard && problem.kind != Kind::CutShort);
+    problems
+        .retain(|problem| problem.offset + problem.len <= heard && problem.kind != Kind::CutShort);
     // A file's stray last byte is common, but any other overrun has pushed the end out of place.
     let overrun = bits.len().saturating_sub(8 * image.len());
     if !matches!(overrun, 0 | 8)

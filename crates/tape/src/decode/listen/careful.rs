@@ -101,8 +101,16 @@ fn match_waveform(tape: &TapeTime, bits: &[Bit], span: &Range<f64>) -> Reading {
 
     let trellis = model.trellis(tape, &white, timing_spread(tape, &in_span));
     let path = trellis.best_path();
-    let (margins, detours) = trellis.doubts(&path, 2 * GRID + GRID / 4, SURE + 2.0);
+    let (mut margins, detours) = trellis.doubts(&path, 2 * GRID + GRID / 4, SURE + 2.0);
     let levels = model.waveform.levels(&white, &path);
+    for (margin, is_filled) in margins
+        .iter_mut()
+        .zip(model.filled_gaps(&white, &path, &levels))
+    {
+        if is_filled {
+            *margin = margin.min(SURE - 1.0);
+        }
+    }
     let bit = |((step, level), margin): ((&Step, f32), f32)| Bit {
         time: tape.time_of(step.start),
         level,

@@ -62,6 +62,25 @@ impl Model {
         }
     }
 
+    /// For each bit, whether its gap holds sound of a burst's strength. No reading explains that,
+    /// so the likeliest is not to be trusted.
+    pub fn filled_gaps(&self, samples: &[f32], path: &[Step], levels: &[f32]) -> Vec<bool> {
+        let gap = |(step, &level)| {
+            power(last(
+                &self.waveform.residue(samples, step, level),
+                QUIET + TAPS,
+            ))
+        };
+        let gaps: Vec<f32> = path.iter().zip(levels).map(gap).collect();
+        let noise = median(gaps.iter().copied());
+        let [zero, one] = self.waveform.energies();
+        let burst = (one - zero) / EXTRA_PULSES as f32 / TAPS as f32;
+        gaps.iter()
+            .zip(levels)
+            .map(|(&gap, level)| gap > 3.5 * noise + 0.35 * burst * level * level)
+            .collect()
+    }
+
     /// `spread` is how far, in samples, bits' lengths stray from the clock.
     pub fn trellis(&self, tape: &TapeTime, samples: &[f32], spread: f32) -> Trellis<32> {
         let (energies, misfit) = (self.waveform.energies(), misfit(&self.waveform));

@@ -52,7 +52,7 @@ impl Timing {
         }
         // High enough to pass over a longer gap between bytes.
         let limit =
-            0.25 + 2.0 * quantile(errors.iter().copied().filter(|&error| error > 0.0), 0.95);
+            0.17 + 1.5 * quantile(errors.iter().copied().filter(|&error| error > 0.0), 0.95);
         for (bit, _) in bits
             .iter_mut()
             .zip(errors)
