@@ -1,7 +1,7 @@
 //! The ZX81's 256 codes, and how they read as text.
 //!
 //! Codes 0-63 are characters and 128-191 their inverses. The rest are keywords (see
-//! [`token`](crate::token)), editing keys or unused.
+//! [`token`]), editing keys or unused.
 
 use crate::token;
 use std::sync::LazyLock;

@@ -1,6 +1,6 @@
-//! The one format for saved states: `ZX81SNAP`, a version byte, then [`State`] as postcard in zlib.
+//! The one format for saved states: `ZX81SNAP`, a version byte, then `State` as postcard in zlib.
 //!
-//! Postcard has no field names, so any change to a type inside [`State`] is a new version: keep the
+//! Postcard has no field names, so any change to a type inside `State` is a new version: keep the
 //! old types in a module that converts them, and add a sample to `tests/snapshots`.
 
 use miniz_oxide::{deflate, inflate};
