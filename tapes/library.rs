@@ -6,6 +6,7 @@ use zx81_basic::charset::{self, INVERSE, POUND, QUOTE, SPACE, STAR};
 use zx81_basic::image::{self, Display, HEADER_LEN, Image, Parts};
 use zx81_basic::number::Number;
 use zx81_basic::sysvars::FRAMES;
+use zx81_basic::text::lines;
 use zx81_basic::variables::{self, Value, Variable};
 
 /// Everyday words for all ages, one to a line.
@@ -61,12 +62,8 @@ impl Words {
     /// Reads one word or phrase to a line. Case, blank lines, spare spaces and repeats do not
     /// matter, and a line that starts with `#` is a comment.
     pub fn parse(text: &str) -> Result<Self, WordsError> {
-        let text = text
-            .trim_start_matches('\u{FEFF}')
-            .trim_end_matches('\u{1A}')
-            .replace("\r\n", "\n");
         let (mut words, mut seen, mut bad) = (Vec::new(), HashSet::new(), Vec::new());
-        for (line, entry) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
+        for (line, entry) in (1..).zip(lines(text).map(str::trim)) {
             match encode_word(entry) {
                 _ if entry.is_empty() || entry.starts_with('#') => {}
                 Ok(word) => words.extend(seen.insert(word.clone()).then_some(word)),

@@ -21,6 +21,7 @@ pub mod screen;
 pub mod spelled;
 mod syntax;
 pub mod sysvars;
+pub mod text;
 pub mod token;
 pub mod variables;
 mod words;

@@ -102,10 +102,7 @@ impl Speller {
     /// Queues a whole text. If the editor refuses one of its lines, the rest is dropped, because
     /// it would only run on into that line.
     pub fn paste(&mut self, text: &str) {
-        let text = text
-            .trim_start_matches('\u{FEFF}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let text = crate::text::lines(text).collect::<Vec<_>>().join("\n");
         self.queue.extend(text.chars().map(|c| Queued {
             stroke: Stroke::Char(c),
             is_pasted: true,

@@ -32,13 +32,9 @@ impl SourceLine {
 
 /// The lines that are not blank.
 pub fn lines(text: &str) -> Vec<SourceLine> {
-    // A byte-order mark may come first, and DOS's end-of-file mark last.
-    let text = text
-        .trim_start_matches('\u{FEFF}')
-        .trim_end_matches(['\u{1A}', '\0']);
     let mut lines: Vec<SourceLine> = Vec::new();
     let mut is_continued = false;
-    for (index, piece) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+    for (index, piece) in crate::text::lines(text).enumerate() {
         let is_comment = !is_continued && piece.trim_start().starts_with('#');
         let continued = piece.strip_suffix('\\').filter(|_| !is_comment);
         let piece = continued.unwrap_or(piece);

@@ -22,6 +22,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use zx81_basic::text::lines;
 
 use crate::files;
 pub use console::Console;
@@ -60,13 +61,13 @@ struct Line {
 impl Script {
     /// Adds a step from the command line. Its paths are relative to the current folder.
     pub fn add_argument(&mut self, text: &str) -> Result<()> {
-        lines_of(text).try_for_each(|text| self.add_line("", text, Path::new("")))
+        lines(text).try_for_each(|text| self.add_line("", text, Path::new("")))
     }
 
     /// Adds the steps of a file. Their paths are relative to it.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
         let (name, folder) = (files::shown(path), path.parent().unwrap_or(path));
-        for (text, number) in lines_of(&files::read_text(path)?).zip(1..) {
+        for (text, number) in lines(&files::read_text(path)?).zip(1..) {
             self.add_line(&format!("{name}:{number}: "), text, folder)?;
         }
         self.sources.push(path.into());
@@ -83,9 +84,4 @@ impl Script {
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.lines.iter().map(|line| &line.step)
     }
-}
-
-/// Lines that end in LF, CRLF or CR.
-fn lines_of(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split('\r'))
 }

@@ -2,6 +2,7 @@
 
 use zx81_basic::charset::INVERSE_MARK;
 use zx81_basic::screen::{COLUMNS, ROWS};
+use zx81_basic::text::lines;
 
 /// The row with the spaces that were trimmed from its end.
 fn padded(row: &str) -> String {
@@ -36,9 +37,7 @@ pub fn framed(screen: &str) -> String {
 
 /// Screen text as an editor may have left it, put back as `screen` writes it.
 pub fn normalised(text: &str) -> String {
-    let mut rows: Vec<_> = super::lines_of(text.trim_end())
-        .map(str::trim_end)
-        .collect();
+    let mut rows: Vec<_> = lines(text.trim_end()).map(str::trim_end).collect();
     rows.resize(rows.len().max(ROWS), "");
     rows.join("\n") + "\n"
 }

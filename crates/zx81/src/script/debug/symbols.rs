@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use zx81_basic::sysvars;
+use zx81_basic::text::lines;
 
 use crate::files;
 
@@ -55,7 +56,7 @@ impl Symbols {
     }
 
     fn add(&mut self, text: &str) -> usize {
-        let found: Vec<_> = text.split(['\n', '\r']).filter_map(parse_line).collect();
+        let found: Vec<_> = lines(text).filter_map(parse_line).collect();
         for &(name, value) in &found {
             self.values.insert(name.into(), value);
         }
