@@ -1,7 +1,8 @@
 //! Finds what is inconsistent in an image.
 //!
 //! Tapes carry no checksum, but a program has plenty of structure. Programmers bend it on
-//! purpose, so each kind of problem says whether working programs are known to have it.
+//! purpose, so every kind of problem but [`Kind::CutShort`] turns up in working programs, and is
+//! only a hint of damage.
 
 use crate::charset::{self, NEWLINE, NUMBER, SPACE};
 use crate::image::{HEADER_LEN, Image, LAST_LINE_NUMBER, Line, offset_of};
@@ -37,14 +38,6 @@ pub enum Kind {
     NumberMismatch,
     DisplayFile,
     Variables,
-}
-
-impl Kind {
-    /// Whether the image cannot be a working program. Every other kind turns up in programs
-    /// that are just as their authors saved them, and is only a hint of damage.
-    pub fn is_fatal(self) -> bool {
-        self == Self::CutShort
-    }
 }
 
 impl fmt::Display for Kind {

@@ -55,7 +55,11 @@ fn one_wrong_byte_is_found_with_its_line() {
             "{found:?}"
         );
         assert_eq!(found.line, line);
-        assert!(!kind.is_fatal());
+        assert!(
+            problems
+                .iter()
+                .all(|problem| problem.kind != Kind::CutShort)
+        );
     }
 }
 
@@ -66,7 +70,7 @@ fn a_program_cut_short_cannot_work() {
         assert!(
             check(&sound[..len])
                 .iter()
-                .any(|problem| problem.kind.is_fatal()),
+                .any(|problem| problem.kind == Kind::CutShort),
             "{len}"
         );
     }

@@ -9,7 +9,7 @@ use zx81_basic::image::Image;
 use zx81_machine::{Machine, examine};
 use zx81_tape::{Program, Tape};
 
-use super::warn;
+use super::{heard, warn};
 use crate::Outcome;
 use crate::files::{self, Contents, Kind, Recording, clock, program_of, shown, title};
 use crate::units::{counted, seconds};
@@ -81,30 +81,14 @@ fn describe_recording(text: &mut String, recording: &Recording) -> Result<()> {
     let programs: Vec<_> = side.programs.iter().map(program_of).collect();
     for (index, found) in side.programs.iter().enumerate() {
         describe_program(text, &programs, index)?;
-        let places: Vec<_> = found
-            .places
-            .iter()
-            .map(|place| recording.describe_place(place))
-            .collect();
         writeln!(
             text,
             "   Heard:     {}; {}",
-            places.join(", "),
+            heard::places(recording, found),
             found.status
         )?;
     }
-    if !side.stretches.is_empty() {
-        writeln!(text, "\nAlso on the tape:")?;
-    }
-    for stretch in &side.stretches {
-        writeln!(
-            text,
-            "   {}  {}",
-            recording.describe_place(&stretch.place),
-            stretch.kind
-        )?;
-    }
-    Ok(())
+    Ok(heard::write_other_sounds(text, recording)?)
 }
 
 fn describe_snapshot(text: &mut String, machine: &Machine) -> Result<()> {

@@ -73,6 +73,11 @@ impl<'a> Words<'a> {
         Ok(word)
     }
 
+    /// The next word, which is left in place.
+    pub fn peek(mut self) -> Result<&'a str> {
+        self.word()
+    }
+
     /// Takes the words of `phrase`, in any case, if they all come next.
     pub fn take(&mut self, phrase: &str) -> bool {
         let mut after = *self;

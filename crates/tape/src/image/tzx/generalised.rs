@@ -6,7 +6,10 @@ use super::bits;
 use super::player::Player;
 use crate::image::fields::Fields;
 use crate::image::plain::{self, MAX_PADDING};
+use crate::signal::PULSES;
 use crate::{Error, Piece, Signal};
+
+const MOST_EDGES_PER_BYTE: usize = 8 * 2 * PULSES[1] as usize;
 
 /// How a symbol starts, in its flag byte, and then its widths.
 type Symbol = (u8, Vec<usize>);
@@ -78,14 +81,11 @@ fn play_standard_bytes(data: &[u8], player: &mut Player) -> Result<(), Error> {
         Err(Error::NotAProgram | Error::Spectrum) => data,
         Err(error) => return Err(error),
     };
-    player.spend(rest.len() * EDGES_PER_BYTE)?;
+    player.spend(rest.len() * MOST_EDGES_PER_BYTE)?;
     let mut signal = Signal::default();
     signal.push_bytes(rest.iter().copied());
     player.push(Piece::Signal(signal))
 }
-
-/// At most.
-const EDGES_PER_BYTE: usize = 8 * 18;
 
 impl Block<'_> {
     fn play(&self, player: &mut Player) -> Result<(), Error> {

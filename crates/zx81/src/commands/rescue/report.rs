@@ -8,6 +8,7 @@ use zx81_basic::charset;
 use zx81_tape::LOAD_ADDRESS;
 use zx81_tape::decode::{self, Kind, Place, Recovered, Status};
 
+use crate::commands::heard;
 use crate::files::{Recording, clock, program_of, shown};
 use crate::units::counted;
 
@@ -117,11 +118,6 @@ impl<'a> Report<'a> {
 
     fn write_program(&self, f: &mut fmt::Formatter, index: usize) -> fmt::Result {
         let (program, found) = (&self.programs[index], &self.recording.side.programs[index]);
-        let places: Vec<_> = found
-            .places
-            .iter()
-            .map(|place| self.recording.describe_place(place))
-            .collect();
         writeln!(
             f,
             "\n{}. \"{}\": {}, {} bytes",
@@ -133,7 +129,7 @@ impl<'a> Report<'a> {
         writeln!(
             f,
             "   heard {}\n   saved as {}",
-            places.join(", "),
+            heard::places(self.recording, found),
             program.file
         )?;
         for doubt in program.doubts.iter().take(DOUBTS_SHOWN) {
@@ -189,17 +185,7 @@ impl Display for Report<'_> {
             .iter()
             .try_for_each(|warning| writeln!(f, "{warning}"))?;
         (0..self.programs.len()).try_for_each(|index| self.write_program(f, index))?;
-        if !self.stretches.is_empty() {
-            writeln!(f, "\nAlso on the tape:")?;
-        }
-        for stretch in &self.recording.side.stretches {
-            writeln!(
-                f,
-                "   {}  {}",
-                self.recording.describe_place(&stretch.place),
-                stretch.kind
-            )?;
-        }
+        heard::write_other_sounds(f, self.recording)?;
         self.write_summary(f)
     }
 }

@@ -148,7 +148,7 @@ fn repeated(motion: Motion, words: &mut Words) -> Result<Step> {
 fn breakpoint(words: &mut Words) -> Result<Step> {
     let said_line = words.take("line");
     let is_line = |word: &str| word.parse().is_ok_and(|n: u16| n <= LAST_LINE_NUMBER);
-    if !said_line && !is_line({ *words }.word()?) {
+    if !said_line && !is_line(words.peek()?) {
         return debug(Command::BreakAt(words.address()?));
     }
     let line = words.line_number()?;
@@ -158,7 +158,7 @@ fn breakpoint(words: &mut Words) -> Result<Step> {
 
 /// A number is an address to watch for writes.
 fn watchpoint(words: &mut Words) -> Result<Step> {
-    if { *words }.word()?.starts_with(char::is_alphabetic) {
+    if words.peek()?.starts_with(char::is_alphabetic) {
         debug(Command::WatchVariable(words.variable()?))
     } else {
         memory_watch(Access::Write, words)

@@ -1,5 +1,6 @@
 //! The test that a breakpoint may carry: a variable, a comparison and a constant.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -45,9 +46,12 @@ impl Condition {
     /// It does not hold while there is no such variable.
     pub fn holds(&self, machine: &Machine) -> bool {
         variables::value(machine, &self.variable).is_ok_and(|value| {
-            let order = variables::compare(&value, &self.constant);
             self.operator
-                .contains(['<', '=', '>'][(order as i8 + 1) as usize])
+                .contains(match variables::compare(&value, &self.constant) {
+                    Ordering::Less => '<',
+                    Ordering::Equal => '=',
+                    Ordering::Greater => '>',
+                })
         })
     }
 }

@@ -69,10 +69,12 @@ impl Debugger {
 
     fn grain(&self) -> Grain {
         let follows_lines = self.traces_lines || self.profile.is_on || self.history.is_some();
-        self.points.grain().max(match () {
-            () if self.traces_code => Grain::Instruction,
-            () if follows_lines => Grain::Line,
-            () => Grain::Frame,
+        self.points.grain().max(if self.traces_code {
+            Grain::Instruction
+        } else if follows_lines {
+            Grain::Line
+        } else {
+            Grain::Frame
         })
     }
 }
