@@ -74,6 +74,15 @@ impl Machine {
         } else if self.is_at(routines.save) {
             self.serve_save(routines.save);
         }
+        // Listening to EAR makes sync pulses, which are no program's music.
+        if self.cassette.search.is_some() && self.is_same_statement() {
+            self.board.sound.forget_pulses();
+        }
+    }
+
+    fn is_same_statement(&self) -> bool {
+        let last = self.cassette.last_listened;
+        last.is_some_and(|last| self.now().abs_diff(last) <= SAME_STATEMENT)
     }
 
     #[inline]
@@ -130,17 +139,10 @@ impl Machine {
     }
 
     fn serve_load(&mut self, listen: Listen) {
-        let now = self.now();
-        // Listening to EAR makes sync pulses, which are no program's music.
-        self.board.sound.forget_pulses();
-        if self
-            .cassette
-            .last_listened
-            .replace(now)
-            .is_none_or(|last| now.abs_diff(last) > SAME_STATEMENT)
-        {
+        if !self.is_same_statement() {
             self.begin_search(listen);
         }
+        self.cassette.last_listened = Some(self.now());
         let Some(mut search) = self.cassette.search.take() else {
             return;
         };
