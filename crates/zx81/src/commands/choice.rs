@@ -1,4 +1,4 @@
-//! `--program`, which chooses one program of a tape.
+//! Which programs `list` and `convert` work on: those of a file, or the one that `--program` names.
 
 use std::path::Path;
 use std::slice;

@@ -83,8 +83,8 @@ fn listen(paths: &[PathBuf]) -> Result<Recording> {
     let recording = Recording::new(takes);
     if recording.names.len() < count {
         progress.finish_and_clear();
-        eprintln!(
-            "zx81: a take that is only a copy of another is left out; each must be a playing of its own"
+        crate::tell(
+            "a take that is only a copy of another is left out; each must be a playing of its own",
         );
     }
     Ok(recording)
