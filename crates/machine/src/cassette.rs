@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use zx81_basic::charset::{INVERSE, QUOTE};
-use zx81_basic::sysvars::{PPC, STKBOT, VARS, VERSN};
+use zx81_basic::sysvars::{CDFLAG, PPC, STKBOT, VARS, VERSN};
 use zx81_tape::{MAX_NAME_LEN, Program, Tape};
 use zx81_ula::CLOCK_HZ;
 
@@ -12,6 +12,8 @@ use crate::{Event, Machine};
 
 /// SLOW/FAST, through which LOAD and SAVE return on every known ROM.
 const RESTORE_DISPLAY: u16 = 0x0207;
+/// In CDFLAG. SAVE always sends it clear.
+const DISPLAY_RUNNING: u8 = 0x80;
 /// A port read from the same place within this time belongs to the same LOAD or SAVE.
 const SAME_STATEMENT: u64 = CLOCK_HZ / 20;
 
@@ -235,6 +237,8 @@ impl Machine {
             });
         } else if instant {
             self.poke_bytes(VERSN, &program.bytes);
+            // A dump of live memory says that the display is running, so it would never be started.
+            self.poke(CDFLAG, self.peek(CDFLAG) & !DISPLAY_RUNNING);
             self.finish_statement(sp);
         } else {
             program.name.clone_from(&search.name);

@@ -3,6 +3,7 @@
 mod common;
 
 use common::{enter_within, first_line};
+use zx81_basic::sysvars::{CDFLAG, VERSN};
 use zx81_basic::{charset, listing};
 use zx81_machine::{Config, Event, Machine, Program, Ram, Rom, Start, Tape};
 
@@ -136,4 +137,13 @@ fn a_program_too_big_for_the_ram_is_refused() {
     );
     machine.open(Tape::from_programs(vec![big]), Start::Run);
     assert!(machine.take_events().contains(&Event::TooBig { bytes }));
+}
+
+#[test]
+fn a_dump_of_live_memory_loads_like_a_saved_program() {
+    let mut dump = program("", "1 PRINT 8");
+    dump.bytes[usize::from(CDFLAG - VERSN)] = 0xC0;
+    let [mut machine, ..] = machines();
+    machine.open(Tape::from_programs(vec![dump]), Start::Run);
+    assert_eq!(first_line_when_ready(&mut machine), "8");
 }

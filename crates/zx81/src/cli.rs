@@ -33,6 +33,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Hangman(commands::hangman::Args),
+    TallyHo(commands::tally_ho::Args),
     List(commands::list::Args),
     Info(commands::info::Args),
     Convert(commands::convert::Args),
@@ -47,6 +48,7 @@ impl Cli {
     pub fn run(self) -> Result<Outcome> {
         match self.command {
             Some(Command::Hangman(args)) => commands::hangman::run(&args),
+            Some(Command::TallyHo(args)) => commands::tally_ho::run(&args),
             Some(Command::List(args)) => commands::list::run(&args),
             Some(Command::Info(args)) => commands::info::run(&args),
             Some(Command::Convert(args)) => commands::convert::run(&args),

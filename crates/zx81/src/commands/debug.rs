@@ -1,6 +1,6 @@
 //! `zx81 debug`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -65,7 +65,7 @@ fn converse(runner: &mut Runner, interrupt: &AtomicBool) -> Result<()> {
         .completion_type(CompletionType::List);
     let mut editor = Editor::<_, rustyline::history::DefaultHistory>::with_config(config.build())?;
     editor.set_helper(Some(StepNames));
-    eprintln!("{GREETING}");
+    _ = writeln!(io::stderr(), "{GREETING}");
     obey(runner, "where")?;
     let mut last = String::new();
     loop {
@@ -84,7 +84,9 @@ fn converse(runner: &mut Runner, interrupt: &AtomicBool) -> Result<()> {
 }
 
 fn complain<T>(result: Result<T>) -> Option<T> {
-    result.inspect_err(|error| eprintln!("{error:#}")).ok()
+    result
+        .inspect_err(|error| _ = writeln!(io::stderr(), "{error:#}"))
+        .ok()
 }
 
 fn first_word(line: &str) -> String {

@@ -10,6 +10,7 @@ pub mod info;
 pub mod list;
 pub mod rescue;
 pub mod run;
+pub mod tally_ho;
 pub mod test;
 
 use crate::Outcome;

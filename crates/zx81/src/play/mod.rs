@@ -20,6 +20,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use zx81_machine::Tape;
 
 use crate::session::{MachineOptions, Session};
 use crate::{Outcome, files};
@@ -94,6 +95,15 @@ pub fn with_session(
     let setup = Setup::new(options)?;
     let session = prepare(&setup.machine)?;
     setup.play(session, Some(title.into()), |_| {})
+}
+
+/// Plays a tape that comes from no file.
+pub fn with_tape(options: &Options, title: &str, tape: Tape) -> Result<Outcome> {
+    let setup = Setup::new(options)?;
+    let (session, _) = Session::power_on(&setup.machine, None, None)?;
+    setup.play(session, Some(title.into()), |controller| {
+        controller.load(tape, 0)
+    })
 }
 
 /// Where play keeps what it remembers between runs.

@@ -1,0 +1,18 @@
+//! `zx81 tally-ho`.
+
+use anyhow::Result;
+use zx81_machine::{Program, Tape};
+
+use crate::{Outcome, play};
+
+/// Play Tally-Ho, this project's own Hangman, with phrases and no time limit
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    options: play::Options,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let tape = Tape::from_programs(vec![Program::from_p(zx81_tapes::TALLY_HO)?]);
+    play::with_tape(&args.options, "Tally-Ho", tape)
+}
