@@ -91,7 +91,8 @@ press_enter_until() {
 keep_an_unsaved_program() {
     launch
     enter '10 if int (rnd*6)<=5 then print "total: $";a'
-    see 'IF INT \(RND\*6\)<=5 THEN'
+    # The program cursor shows that the line has left the editor for the program.
+    see '10>.?IF INT \(RND\*6\)<=5 THEN'
     see '"TOTAL: \$";A'
     key F12
     eventually lacks TOTAL
