@@ -63,7 +63,7 @@ impl Model {
     }
 
     /// For each bit, whether its gap holds sound of a burst's strength. No reading explains that,
-    /// so the likeliest is not to be trusted.
+    /// so the likeliest is not to be trusted. What MP3 smears into a gap is weaker.
     pub fn filled_gaps(&self, samples: &[f32], path: &[Step], levels: &[f32]) -> Vec<bool> {
         let gap = |(step, &level)| {
             power(last(
@@ -77,7 +77,7 @@ impl Model {
         let burst = (one - zero) / EXTRA_PULSES as f32 / TAPS as f32;
         gaps.iter()
             .zip(levels)
-            .map(|(&gap, level)| gap > 3.5 * noise + 0.35 * burst * level * level)
+            .map(|(&gap, level)| gap > 3.5 * noise + 0.7 * burst * level * level)
             .collect()
     }
 
