@@ -8,6 +8,7 @@ mod sampling;
 mod save_reader;
 pub mod signal;
 mod tape;
+mod zx80;
 
 pub use error::Error;
 pub use program::{LOAD_ADDRESS, MAX_NAME_LEN, Program};

@@ -71,16 +71,9 @@ pub fn find(frames: &[Frame], programs: &[Recording], leftovers: &[Vec<Bit>]) ->
     stretches
 }
 
-/// A ZX80 saves from 4000h with no name. VARS and then E_LINE, where it stops, are at 4008h.
+/// Whether the bytes are a ZX80 program, and little more.
 pub fn is_zx80(data: &[u8]) -> bool {
-    let offset = |at: usize| {
-        let word = u16::from_le_bytes(*data.get(at..)?.first_chunk()?);
-        word.checked_sub(0x4000).map(usize::from)
-    };
-    let (Some(vars), Some(e_line)) = (offset(8), offset(10)) else {
-        return false;
-    };
-    (40..e_line).contains(&vars) && data.get(e_line - 1) == Some(&0x80) && data.len() < e_line + 64
+    crate::zx80::saved_len(data).is_some_and(|len| data.len() < len + 64)
 }
 
 /// The bits as ideal pulses, each at the time that it was heard.

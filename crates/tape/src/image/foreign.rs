@@ -1,6 +1,6 @@
 //! Recognises the files of the ZX81's relatives, so that a user is told what they have.
 
-use super::plain::{MAX_PADDING, word};
+use super::plain::MAX_PADDING;
 use crate::Error;
 
 /// Says whose file this is, if it is a ZX80's or a Spectrum's.
@@ -12,14 +12,8 @@ pub fn identify(file: &[u8]) -> Option<Error> {
     }
 }
 
-/// A ZX80 saves from 4000 to its E_LINE. The program starts at 4028, and 80 ends the variables.
 fn is_zx80(file: &[u8]) -> bool {
-    let (Some(vars), Some(e_line)) = (word(file, 8), word(file, 10)) else {
-        return false;
-    };
-    (0x4028..e_line).contains(&vars)
-        && file.get(e_line - 0x4001) == Some(&0x80)
-        && file.len() <= e_line - 0x4000 + MAX_PADDING
+    crate::zx80::saved_len(file).is_some_and(|len| file.len() <= len + MAX_PADDING)
 }
 
 /// A .tap file starts with the length of a header, 19, and a header's bytes cancel out.
